@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from livehouse.core.calls import Request
 from livehouse.core.errors import BadInput, unknown
 from livehouse.core.events import Event, Line
-from livehouse.core.inputs import Comment, Membership, Tip
+from livehouse.core.inputs import Comment, Gesture, Membership, Tip
 from livehouse.core.records import Receipt
 from livehouse.core.show import STATS
 from livehouse.core.world import World
@@ -28,7 +28,7 @@ from pytest_livehouse.plan import Plan
 
 E = TypeVar("E", bound=Event)
 
-Message = Tip | Comment | Membership
+Message = Tip | Comment | Membership | Gesture
 
 KEPT_REQUESTS = 20_000
 _SHOWN = 8
@@ -105,6 +105,9 @@ class ScenarioContext:
         factory.directed = True
         factory.on_house.append(self._watch)
         self.sent: list[Message] = []
+        self.first_sent = 0  # where the latest run of When steps began in that
+        self.burst: list[Message] | None = None  # what is being gathered, to be sent in one instant
+        self.marks: dict[str, Any] = {}  # what a step has noted for a later one
         self.platforms: dict[str, str] = {}  # where a viewer was said to be watching
         self.lowest_love = 100
         self.before = Levels({}, {}, 0, {}, {})  # when the latest run of When steps began
@@ -174,7 +177,7 @@ class ScenarioContext:
             world = self._house.world
             self.before, self._calls_before = Levels.of(world), world.llm.calls
             self.since_house_ms, self._first_event = self._house.house_ms, len(self.factory.events)
-            self._since_cycle = world.cycle
+            self._since_cycle, self.first_sent = world.cycle, len(self.sent) - len(self.burst or ())
             self.first_levels = len(self.history)
             self.history.append(self.before)
 
@@ -261,6 +264,16 @@ class ScenarioContext:
 
     def send(self, *messages: Message) -> None:
         self.sent += messages
+        if self.burst is None:
+            self._submit(messages)
+        else:
+            self.burst += messages
+
+    def send_burst(self) -> None:
+        messages, self.burst = self.burst, None
+        self._submit(tuple(messages or ()))
+
+    def _submit(self, messages: tuple[Message, ...]) -> None:
         unanswered = self.house.wall_ms == self._comment_wall_ms
         self.house.submit(*messages)
         if unanswered or not all(isinstance(message, Tip) for message in messages):

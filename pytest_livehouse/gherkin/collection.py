@@ -18,6 +18,7 @@ from livehouse.core.errors import BadInput, LivehouseError
 from pytest_livehouse.commands import shown_path
 from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.factory import HouseFactory, fail
+from pytest_livehouse.gherkin.bursts import bursts_in
 from pytest_livehouse.gherkin.guards import emptiness, errors_logged
 from pytest_livehouse.gherkin.matching import Defined, definitions, own_steps, table_of
 from pytest_livehouse.gherkin.reading import filled, read_feature
@@ -135,11 +136,15 @@ class _ScenarioRun:
         hook.pytest_bdd_before_scenario(**self._about)
         try:
             with errors_logged() as errors:
-                previous = ""
+                previous, bursts = "", bursts_in(steps) if context.tracking else {}
                 for at, one in enumerate(steps):
                     if one.keyword == "when" and previous != "when":
                         context.look_from_here()
+                    if at in bursts:
+                        context.burst = context.burst or []
                     self._perform(one, steps[at + 1 :])
+                    if bursts.get(at):
+                        context.send_burst()
                     previous = one.keyword
         finally:
             hook.pytest_bdd_after_scenario(**self._about)
