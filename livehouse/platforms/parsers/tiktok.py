@@ -49,8 +49,9 @@ def parse_message(method: str, payload: bytes, host: Collection[str] = ()) -> li
         return _comment(payload)
     if method == "WebcastImDeleteMessage":
         removals = [Removal("tiktok", str(one)) for one in read_numbers(payload, _DELETE_MSG_IDS)]
-        bans = [Mute("tiktok", str(one), "ban") for one in read_numbers(payload, _DELETE_USER_IDS)]
-        return [*removals, *bans]
+        # It does not say why or for how long, so it may not erase a supporter.
+        users = [Mute("tiktok", str(one), "time_out") for one in read_numbers(payload, _DELETE_USER_IDS)]
+        return [*removals, *users]
     if method == "WebcastSocialMessage":
         message = read_fields(payload)
         # Only the key of the text that TikTok would show tells them apart.

@@ -89,9 +89,9 @@ def test_a_comment_from_a_viewer_with_no_nickname():
     ]
 
 
-def test_removals_and_bans():
+def test_removing_a_users_messages_erases_no_supporter():
     said = message("WebcastImDeleteMessage", 1, NOW_MS, delete_msg_ids=[BIG, 2], delete_user_ids=[3])
-    expected = [Removal("tiktok", str(BIG)), Removal("tiktok", "2"), Mute("tiktok", "3", "ban")]
+    expected = [Removal("tiktok", str(BIG)), Removal("tiktok", "2"), Mute("tiktok", "3", "time_out")]
     assert parse_message(said.method, said.payload) == expected
     assert read_numbers(b"\x10\x01\x10\x02", 2) == [1, 2]  # not packed
 

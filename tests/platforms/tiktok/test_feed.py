@@ -44,7 +44,10 @@ async def test_gifts_streaks_comments_and_removals_arrive(fake, desk, run):
         fake.ban("Troll")
         await until(lambda: desk.of(Mute) and fake.calls["ack"] == 12)
     assert (desk.tips, desk.comments, desk.state) == ([10, 2, 100, 100], ["こんにちは"], "live")
-    assert desk.inputs[-2:] == [Removal("tiktok", str(said)), Mute("tiktok", desk.inputs[-3].user_id, "ban")]
+    assert desk.inputs[-2:] == [
+        Removal("tiktok", str(said)),
+        Mute("tiktok", desk.inputs[-3].user_id, "time_out"),
+    ]
 
 
 async def test_a_gift_to_a_guest_is_not_ours_and_one_to_the_host_is(fake, desk, run):
