@@ -76,9 +76,10 @@ def admit(air: Air, segment: Segment, now: int, time_scale: int) -> Segment | No
     return None
 
 
-def _standing(segment: Segment) -> tuple[int, int, bool]:
-    """A tip's thanks come before the story that it bought."""
-    return segment.rank, segment.worth_lc, bool(segment.tip_keys)
+def _standing(segment: Segment) -> tuple[int, int, bool, bool]:
+    """A tip's thanks come after the performance that it asked for, and before the story that it bought."""
+    is_performance = segment.scene is not None and segment.scene.kind == "performance"
+    return segment.rank, segment.worth_lc, is_performance, bool(segment.tip_keys)
 
 
 def is_under_way(air: Air, segment: Segment) -> bool:
