@@ -62,7 +62,8 @@ class Progress(Struct):
     stage: int = 0
     half_days: int = 0  # spent on this stage
     has_worked: bool = False  # today
-    voted: int | None = None  # the viewers' pick at the open fork
+    voted: int | None = None  # what a vote settled at the open fork
+    had_voters: bool = True  # or else the choice was their own
     way: Text | None = None  # the last that was taken
     was_voted: bool = False
 
@@ -153,10 +154,11 @@ def forks(step: Step) -> list[Fork]:
     return [fork for fork in found if len(fork.ways) > 1]
 
 
-def choose(step: Step, fork: Fork, index: int) -> bool:
-    """The viewers' pick, which is taken at the next stage. Says whether that fork was still open."""
+def choose(step: Step, fork: Fork, index: int, *, by_viewers: bool = True) -> bool:
+    """A vote's result, which is taken at the next stage. Says whether that fork was still open."""
     if is_open := fork in forks(step) and 0 <= index < len(fork.ways):
-        step.state(Projects).current[fork.who].voted = index
+        progress = step.state(Projects).current[fork.who]
+        progress.voted, progress.had_voters = index, by_viewers
     return is_open
 
 
@@ -219,7 +221,7 @@ def _advance(step: Step, state: Projects.State, who: str, progress: Progress) ->
     else:
         if ways := stages[progress.stage].ways:
             way = dice.pick(ways) if voted is None else ways[voted % len(ways)]
-            progress.way, progress.was_voted = Text(*way.label), voted is not None
+            progress.way, progress.was_voted = Text(*way.label), voted is not None and progress.had_voters
             lines.append(way.say)
         progress.stage, progress.half_days, progress.voted = progress.stage + 1, 0, None
         if stages[progress.stage].setback and progress.stage < len(stages) - 1 and dice.one_in(3):

@@ -1,5 +1,7 @@
 """Votes: when one opens, what counts, and what comes of it."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from livehouse import HOUSEHOLD, App, BadInput, Mechanic, Simulation, Struct, on
@@ -162,6 +164,26 @@ def test_chat_picks_the_next_turn_of_a_project(house):
         house.run_days()
     assert house.state_of(Projects).current[ballot.host].voted == 1
     assert ballot.options["1"].name.en in "".join(line.en for line in house.lines[-8:])
+
+
+@pytest.mark.parametrize(("voters", "chooser"), [({"Mika": "2"}, "Viewers"), ({}, "You")])
+def test_a_turn_is_the_viewers_choice_only_if_someone_voted(house, voters, chooser):
+    def told(who):
+        step = SimpleNamespace(show=house.show, house_ms=house.world.cycle_house_ms)
+        return " ".join(kind().prompt(step, house.state_of(kind), who) or "" for kind in (Projects, Votes))
+
+    for _ in range(12):
+        assert chat_for(house, 40)
+        ballot = house.state_of(Votes).poll.ballot
+        vote(house, **voters)
+        house.wait(DATA.open_seconds)
+        if ballot.id == "project_turns":
+            break
+        house.run_days()
+    assert ("Settled by vote" in told(ballot.host)) == bool(voters)
+    while house.state_of(Projects).current[ballot.host].voted is not None:
+        house.run_days()
+    assert f"{chooser} chose: " in told(ballot.host)
 
 
 def test_every_shipped_option_has_its_action_picture_and_an_airable_line(house):

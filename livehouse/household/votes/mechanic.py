@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from livehouse.core.air import Rank, Segment
 from livehouse.core.clock import CYCLE_MINUTES, HOUR_MS, SECOND_MS, day_number
@@ -59,6 +60,7 @@ class Outcome(Struct, frozen=True, gc=False):
     option: Option
     host: str
     day: int
+    had_voters: bool = True
 
 
 class Votes(Mechanic):
@@ -184,7 +186,8 @@ class Votes(Mechanic):
         state.ignored = 0 if total else min(state.ignored + 1, _MOST_IGNORED)
         rest_cycles = self.data(step.show).rest_minutes * (1 + state.ignored) // CYCLE_MINUTES
         state.quiet_until_cycle = step.world.cycle + rest_cycles
-        state.last, state.owed = Outcome(ballot.title, option, ballot.host, day_number(step.house_ms)), True
+        state.last = Outcome(ballot.title, option, ballot.host, day_number(step.house_ms), total > 0)
+        state.owed = True
         if ballot.stays_at:
             step.world.figures[option.picture] = Figure(*ballot.stays_at)
         if ballot.lasting:
@@ -208,7 +211,7 @@ class Votes(Mechanic):
         if not able:
             return step.set_timer(self.carry_out, house_minutes=CYCLE_MINUTES)
         who = state.last.host if state.last.host in able else able[0]
-        state.last, state.owed = Outcome(state.last.title, option, who, state.last.day), False
+        state.last, state.owed = replace(state.last, host=who), False
         if option.action in step.show.actions:
             activity.start_action(step, who, option.action)
             state.shown_until_cycle = step.world.characters[who].until_cycle
@@ -236,7 +239,11 @@ class Votes(Mechanic):
         settled = [*state.lasting.values()]
         if state.last and state.last.day == day_number(step.house_ms) and state.last not in settled:
             settled.insert(0, state.last)
-        parts = [f"Settled by vote: {'; '.join(map(_told, settled))}."] if settled else []
+        parts = [
+            f"{how}: {told}."
+            for how, had_voters in (("Settled by vote", True), ("Nobody voted, so you chose", False))
+            if (told := "; ".join(_told(one) for one in settled if one.had_voters == had_voters))
+        ]
         if (poll := state.poll) and not poll.winner:
             tally = {poll.ballot.options[id].name.en: count for id, count in poll.counts.items()}
             parts.insert(0, f"Chat is voting by number on {quoted(poll.ballot.title.en)}: {quoted(tally)}.")

@@ -26,5 +26,5 @@ class ProjectTurns(Mechanic):
     @on(VoteDecided)
     def take(self, step: Step, state: State, decided: VoteDecided) -> None:
         if decided.question == self.name and state.offered:
-            projects.choose(step, state.offered, int(decided.option))
+            projects.choose(step, state.offered, int(decided.option), by_viewers=decided.votes > 0)
             state.offered = None
