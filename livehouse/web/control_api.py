@@ -21,6 +21,7 @@ from livehouse.core.inputs import (
 )
 from livehouse.core.numbers import MAX_ID_CHARS, MAX_NAME_CHARS, MAX_TIP_LC
 from livehouse.core.records import Receipt
+from livehouse.household.showrunner.mechanic import Showrunner
 from livehouse.ops.advice import ADVICE
 from livehouse.platforms.gaps import gaps_of
 from livehouse.rules.money import decimal_text
@@ -106,6 +107,7 @@ class ControlApi:
                 "gaps": {"advice": ADVICE["gap"]._asdict(), "list": gaps[::-1]},
                 "state": house.state,
                 "held": held,
+                "missed_cue": getattr(house.engine.world.mechanics.get(Showrunner.name), "missed_cue", ""),
                 "now_wall_ms": self._driver.now(),
                 "mock_page": house.settings.mock_web_ui,
             }

@@ -32,7 +32,7 @@ NAMED = {
     "vote.ask": "item", "vote.choices": "item", "vote.leading": "item", "vote.level": "", "vote.won": "item",
     "vote.tied": "item", "vote.nobody": "item", "patted": "item wish", "standing": "viewer item wish",
     "gesture.follow": "viewer", "gesture.share": "viewer", "gesture.join": "viewer", "gesture.back": "viewer",
-    "gesture.crowd": "", "gesture.like": "item", "todays_topic": "item", "cue_card": "wish",
+    "gesture.crowd": "", "gesture.like": "item", "todays_topic": "item", "cue_taken": "",
     "request": "viewer item", "thanks_performance": "viewer item", "thanks_outing": "viewer item",
     "wanting": "item",
 }  # fmt: skip

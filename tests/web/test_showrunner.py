@@ -1,10 +1,12 @@
 """The showrunner's API and desk, and a vote from the desk to the screen."""
 
 import pytest
+from msgspec.structs import replace
 from playwright.async_api import expect
 
 from livehouse import Simulation
 from livehouse.household.showrunner.guide import description, hints_of
+from livehouse.household.showrunner.mechanic import Showrunner
 from livehouse.household.showrunner.orders import GiveCue, SetTopic
 from livehouse.mock import ScriptedLLM
 from livehouse.show import load_show
@@ -57,6 +59,33 @@ def test_the_model_takes_a_cue_knowing_the_topic_which_ends_at_midnight():
     assert (house.lines[-1].en, house.state.characters["sara"].action) == ("Time to sweep.", "clean")
     house.run_days()
     assert "showrunner" not in house.state.panels
+
+
+@pytest.mark.parametrize("how", ["outage", "no lines", "mock"])
+def test_a_cue_is_never_read_out(how):
+    house = Simulation(llm := ScriptedLLM())
+    if how == "outage":
+        llm.fail("unavailable", times=None)
+    elif how == "no lines":
+        llm.then("cue", lines=[])
+    house.submit(GiveCue("sara", "pretend to be cross"))
+    assert "pretend" not in repr(house.lines)
+    assert (bool(house.lines), house.state_of(Showrunner).missed_cue) == (
+        (True, "") if how == "mock" else (False, "pretend to be cross")
+    )
+    house.submit(GiveCue("sara", "clean"))
+    assert (house.state.characters["sara"].action, house.state_of(Showrunner).missed_cue) == ("clean", "")
+
+
+async def test_the_desk_tells_of_a_cue_that_was_not_taken(site, new_page):
+    engine, desk = site.house.engine, await new_page(390, 844)
+    engine.options = replace(engine.options, daily_cap_microusd=0)
+    await desk.goto(f"{site.url}/control#token={site.token}")
+    await desk.click("#show-cue-box summary")
+    await desk.fill("#show-cue input", "<b>sulk</b>")
+    await desk.click("#show-cue .main")
+    await expect(desk.locator("#show-missed")).to_contain_text("nothing was said")
+    await expect(desk.locator("#show-missed bdi")).to_have_text("<b>sulk</b>")
 
 
 def test_hints_and_the_description_follow_the_show_and_the_app(tmp_path):

@@ -5,7 +5,7 @@ from msgspec import Struct
 from livehouse.core.air import Rank, Segment
 from livehouse.core.events import Source
 from livehouse.core.said import Said
-from livehouse.core.show import Text
+from livehouse.core.signals import Signal
 from livehouse.core.world import Pending
 from livehouse.engine import RequestKind, Step
 from livehouse.engine.requests import Budget
@@ -17,6 +17,12 @@ from livehouse.rules.text import fold, quoted
 
 _MOST_LINES = 3
 _PATIENCE_MS = 600_000
+
+
+class CueMissed(Signal):
+    """The model wrote no lines for it, so nothing was said."""
+
+    text: str
 
 
 class CueContext(prompting.RequestContext, frozen=True, kw_only=True):
@@ -59,9 +65,9 @@ class CueRequest(RequestKind):
         )
 
     def fallback(self, context: CueContext) -> Reply:
-        """They read the cue card aloud, and do what it says if that is just the name of an action."""
+        """A direction is never read out. Only a mock says this line, so that a rehearsal shows something."""
         show, text = context.compiled.show, context.text
-        said = authored_line(show, context.who, "cue_card", context.number, wish=Text(text, text))
+        said = authored_line(show, context.who, "cue_taken", context.number)
         names = {fold(name): id for id in context.actions for name in (id, show.actions[id].name.ja)}
         return self.Reply([said], "surprised", names.get(fold(text), ""))
 
@@ -69,13 +75,13 @@ class CueRequest(RequestKind):
         who = pending.subject
         if who not in step.show.humans:  # the show has been edited since
             return
-        lines = [step.airable(said, source) for said in reply.lines[:_MOST_LINES]]
-        if not (lines and all(lines)):
-            reply, source = self.fallback(self.context(step, pending)), "rules"
-            lines = [step.airable(said) for said in reply.lines]
-        if reply.action in activity.options(step, who):
+        lines = [] if source == "rules" else [step.airable(one, source) for one in reply.lines[:_MOST_LINES]]
+        if acts := reply.action in activity.options(step, who):
             activity.start_action(step, who, reply.action)
-        put_on_air(step, who, [said for said in lines if said], source, emotion_of(reply.emotion))
+        if lines and all(lines):
+            put_on_air(step, who, [said for said in lines if said], source, emotion_of(reply.emotion))
+        elif not acts:
+            step.notify(CueMissed(pending.topic))
 
 
 def put_on_air(step: Step, who: str, lines: list[Said], source: Source, emotion: str = "") -> None:

@@ -12,7 +12,7 @@ from livehouse.core.view import Panel, PanelRow
 from livehouse.core.world import Pending, World
 from livehouse.engine import Mechanic, Step, on, timer
 from livehouse.household import happenings, speech
-from livehouse.household.showrunner.cue import CueRequest, put_on_air
+from livehouse.household.showrunner.cue import CueMissed, CueRequest, put_on_air
 from livehouse.household.showrunner.orders import (
     AskChat,
     GiveCue,
@@ -36,6 +36,7 @@ class Showrunner(Mechanic):
 
     class State(Struct, omit_defaults=True):
         topic: Text | None = None
+        missed_cue: str = ""  # for the operator to see, until their next one
 
     @on(SetTopic)
     def set_topic(self, step: Step, state: State, order: SetTopic) -> None:
@@ -47,16 +48,21 @@ class Showrunner(Mechanic):
 
     @on(DayStarted)
     def drop_topic(self, step: Step, state: State, _: DayStarted) -> None:
-        state.topic = None
+        state.topic, state.missed_cue = None, ""
 
     @on(GiveCue)
-    def give_cue(self, step: Step, _: State, order: GiveCue) -> None:
+    def give_cue(self, step: Step, state: State, order: GiveCue) -> None:
         _require_speaker(step, order.character)
         if not (text := _checked(step, "text", order.text, LINE_CHARS)):
             raise BadField("text", "is needed", "入力してください")
         if any(one.kind == CueRequest.name and one.subject == order.character for one in _asked(step)):
             raise BadField("character", "is still taking the last cue", "前の指示に応えている途中です")
         step.asks.append(Pending(CueRequest.name, order.character, step.world.seq, topic=text))
+        state.missed_cue = ""
+
+    @on(CueMissed)
+    def note_missed_cue(self, step: Step, state: State, missed: CueMissed) -> None:
+        state.missed_cue = missed.text
 
     @on(SayLine)
     def say_line(self, step: Step, _: State, order: SayLine) -> None:

@@ -35,6 +35,7 @@ function textOf(typed = "") {
 
 const lists = { characters: [select("character"), select("character")], happenings: [select("happening")], questions: [select("question")] };
 const now = Object.assign(el("ul.list"), { id: "show-now" });
+const missed = Object.assign(el("div"), { id: "show-missed", role: "status" });
 const pastes = el("div.stack");
 const SENT = ["伝えました", "Sent"];
 const OPENED = ["投票を始めました", "The vote is open"];
@@ -55,7 +56,8 @@ addCard(
       field("だれに", "Who", lists.characters[0]),
       field("指示", "Cue", input("text", 200, { required: true, placeholder: "子どものころの夢を話して" })),
     ]),
-    hint("自分の言葉で応えます。AIが使えないときは、指示をそのまま読み上げます。", "They follow it in their own words. While the model is away, they read it aloud."),
+    missed,
+    hint("自分の言葉で応えます。指示そのものは読み上げません。", "They follow it in their own words, and never read it out."),
   ),
   part("line", "セリフを言わせる", "An exact line",
     form("line", ["言わせる", "Say it"], SENT, [field("だれが", "Who", lists.characters[1]), ...inBoth(200)]),
@@ -119,7 +121,14 @@ function panelRow({ title, rows }) {
   return el("li", el("div.grow", el("p", both(title.ja, title.en)), ...told));
 }
 
-onStatus(async ({ state: { panels } }) => {
+const missedCue = (text) =>
+  el("div", el("h3", el("bdi", text)), hint(
+    "AIが応えなかったため、この指示は実行されていません。もう一度出すか、セリフを言わせてください。",
+    "The model did not take this cue, so nothing was said. Give it again, or use an exact line.",
+  ));
+
+onStatus(async ({ state: { panels }, missed_cue: cue }) => {
+  draw(missed, [cue].filter(Boolean), (cues) => cues.map(missedCue));
   draw(now, [panels.votes, panels.notices, panels.showrunner].filter(Boolean), (up) => up.map(panelRow));
   if (!isLoaded) await load();
 });
