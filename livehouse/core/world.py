@@ -218,7 +218,8 @@ class World(Struct, kw_only=True, gc=False):
 
     @property
     def cycle_due_wall_ms(self) -> WallMs:
-        return max(self.next_cycle_wall_ms, self.held_wall_ms or self.next_cycle_wall_ms)
+        due, held = self.next_cycle_wall_ms, self.held_wall_ms
+        return held if held and held > due else due
 
     @property
     def reserved_lc(self) -> int:
@@ -231,4 +232,4 @@ class World(Struct, kw_only=True, gc=False):
 
     @property
     def humans_asleep(self) -> bool:
-        return all(one.pet or one.asleep for one in self.characters.values())
+        return not [one for one in self.characters.values() if one.action != "sleep" and not one.pet]

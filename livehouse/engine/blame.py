@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable
 from traceback import walk_tb
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 T = TypeVar("T")
 
@@ -19,12 +19,15 @@ class MechanicFailed(Exception):
 def run_as(mechanic: str, function: Callable[..., T], *arguments: Any) -> T:
     try:
         return function(*arguments)
-    except MechanicFailed:
-        raise  # another one's, which this one set off
     except Exception as error:
-        if _is_the_disks(error):
-            raise
-        raise MechanicFailed(mechanic) from error
+        blame(mechanic, error)
+
+
+def blame(mechanic: str, error: Exception) -> NoReturn:
+    """But not for the failure of another mechanic, which this one set off."""
+    if isinstance(error, MechanicFailed) or _is_the_disks(error):
+        raise error
+    raise MechanicFailed(mechanic) from error
 
 
 def _is_the_disks(error: Exception) -> bool:

@@ -21,7 +21,8 @@ _DETAIL_CHARS = 300
 
 def send_asks(step: Step, hold: bool = False) -> None:
     """What is held is asked on resuming or restarting, or else done by the rules once it is overdue."""
-    step.dispatch()
+    if step.unheard:
+        step.dispatch()
     sent = 0
     while step.asks:
         pending = step.asks.pop(0)

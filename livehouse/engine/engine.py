@@ -2,7 +2,8 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -69,12 +70,24 @@ _HANDLERS: dict[type[i.Input], Callable[[Step, Any], None]] = {
     i.SetStats: controls.set_stats,
 }
 _MERE_TALK = frozenset((Line, Called))
+_MOST_UNCOMMITTED = 500  # steps, all of which a failure plays again
 
 
 class Outcome(Struct, frozen=True, gc=False):
     events: list[Event]
     requests: list[Request]
     receipts: list[Receipt]  # one for each tip among the inputs, a repeat included
+
+
+class _Order(Struct, frozen=True, gc=False):
+    """What a step is given."""
+
+    options: Options
+    now: WallMs
+    inputs: Sequence[i.Input]
+    inputs_only: bool
+    lazily: bool
+    quiet_until: int
 
 
 class Engine:
@@ -91,6 +104,8 @@ class Engine:
         self._resumed = False
         self._lasting: Lasting | None = None
         self._failure_ahead: MechanicFailed | None = None  # met in running on, at the next step's time
+        self._uncommitted: list[_Order] = []
+        self._in_stretch = False
         self._reload()
         self._opened_seq = self.world.seq
         if store.behind:
@@ -99,11 +114,15 @@ class Engine:
             self._lasting = Lasting(store.path, store)
 
     def _reload(self) -> None:
-        self._stale = True
+        self._stale, done, self._uncommitted = True, self._uncommitted, []
         self.store.rollback()
         saved = self.store.world()
         self._adopt(saved or opening.new_world(self._born_wall_ms, self.options))
         self.memories = Memories(self.store.memories() if saved else ())
+        for order in done:
+            self._play(order)
+        if done:
+            self._commit()
         self._stale = False
 
     def _adopt(self, world: World) -> None:
@@ -159,7 +178,7 @@ class Engine:
                 self._bring_back()
             while True:
                 try:
-                    return self._step(now, inputs, inputs_only, lazily, quiet_until)
+                    return self._step(_Order(self.options, now, inputs, inputs_only, lazily, quiet_until))
                 except MechanicFailed as failure:
                     known, failed_at = failure.mechanic in self.set_aside, self.world.wall_ms
                     self._reload()
@@ -178,13 +197,44 @@ class Engine:
     def _is_cycle_due(self, now: WallMs) -> bool:
         return now >= self.world.cycle_due_wall_ms and not self.world.paused
 
-    def _step(
-        self, now: WallMs, inputs: Sequence[i.Input], inputs_only: bool, lazily: bool, quiet_until: int
-    ) -> Outcome:
+    @contextmanager
+    def stretch(self) -> Iterator[None]:
+        """The steps within share their commits. One that fails is undone by playing the others again.
+
+        So it is only for a save in memory, and for mechanics that touch nothing outside the house.
+        """
+        outer, self._in_stretch = self._in_stretch, True
+        try:
+            yield
+        finally:
+            self._in_stretch = outer
+            if not outer:
+                self.commit()
+
+    def commit(self) -> None:
+        """Of the steps that a stretch has played so far."""
+        if self._uncommitted:
+            self._commit()
+
+    def _step(self, order: _Order) -> Outcome:
+        is_routine = self._resumed and not self.set_aside and not self._failure_ahead
+        step = self._play(order)
+        if is_routine and self._in_stretch and len(self._uncommitted) < _MOST_UNCOMMITTED:
+            self._uncommitted.append(order)
+        else:
+            self._commit()
+            if self._lasting:
+                self._lasting.note(step.world, order.inputs)
+            self._resumed |= not order.inputs_only
+            self._unreported.clear()
+        return Outcome(step.events, step.requests, step.receipts)
+
+    def _play(self, order: _Order) -> Step:
+        options, now = order.options, order.now
         if (jump_ms := now - self.world.wall_ms) < 0:
             self._adopt(leaps.moved_back(self.world, jump_ms))
-        leaps.note_reading(self.world, now, jump_ms, self.options.follow_clock)
         world, show, store = self.world, self.show, self.store
+        leaps.note_reading(world, now, jump_ms, options.follow_clock)
         world.wall_ms = now
         step = Step(
             world=world,
@@ -193,7 +243,7 @@ class Engine:
             compiled=self.compiled,
             show=show,
             rules=show.rules,
-            options=self.options,
+            options=options,
             hooks=self.hooks,
             opened_seq=self._opened_seq,
             now=now,
@@ -202,37 +252,20 @@ class Engine:
         store.begin()
         if self._lasting:
             self._lasting.recover(step)
-        budget.roll_day(world, self.options.follow_clock)
+        budget.roll_day(world, options.follow_clock)
         if self._unreported or not self._resumed:
-            self._open(step, inputs_only)
-        if lazily:
+            self._open(step, order.inputs_only)
+        if order.lazily:
             air.catch_up(step)
-        for item in moderation.moderation_first(inputs):
+        for item in moderation.moderation_first(order.inputs):
             _apply(step, item)
-        if inputs_only:
+        if order.inputs_only:
             calls.send_asks(step, hold=True)
         else:
             schedule.do_what_is_due(step)
-            if quiet_until > now and not self.set_aside:
-                self._run_on(step, quiet_until)
-        self._commit(step)
-        if self._lasting:
-            self._lasting.note(world, inputs)
-        self._resumed |= not inputs_only
-        self._unreported.clear()
-        return Outcome(step.events, step.requests, step.receipts)
-
-    def _run_on(self, step: Step, quiet_until: int) -> None:
-        """Each deadline is played as its own step would play it. Only the commits between are spared."""
-        world, events, told = step.world, step.events, 0
-        while not step.requests and not world.leap and _MERE_TALK.issuperset(map(type, events[told:])):
-            due = schedule.next_deadline(world, step.hooks, True)
-            if not step.now < due < min(quiet_until, step.now + leaps.LEAST_MS):
-                return
-            told, world.wall_ms, step.now, step.house_ms = len(events), due, due, house_time(world, due)
-            budget.roll_day(world, step.options.follow_clock)
-            air.catch_up(step)
-            schedule.do_what_is_due(step)
+            if order.quiet_until > now and not step.requests and not self.set_aside and not world.leap:
+                _run_on(step, order.quiet_until)
+        return step
 
     def _open(self, step: Step, inputs_only: bool) -> None:
         for name in self._unreported:
@@ -241,19 +274,33 @@ class Engine:
         if not self._resumed and not inputs_only:
             opening.resume(step)
 
-    def _commit(self, step: Step) -> None:
+    def _commit(self) -> None:
         try:
-            self.store.commit(step.world)
+            self.store.commit(self.world)
         except (TypeError, ValueError, OverflowError, RecursionError):
-            for name, state in step.world.mechanics.items():  # one of them holds what cannot be saved
+            for name, state in self.world.mechanics.items():  # one of them holds what cannot be saved
                 run_as(name, msgspec.json.encode, state)
             raise
+        self._uncommitted.clear()
 
     def next_deadline(self, *, lazily: bool = False) -> WallMs:
         """When a step is next needed, if no input comes first. `lazily`, mere talk waits for that step."""
         if not self._resumed or self._unreported:
             return self.world.wall_ms
         return schedule.next_deadline(self.world, self.hooks, lazily)
+
+
+def _run_on(step: Step, quiet_until: int) -> None:
+    """Each deadline is played as its own step would play it. Only the commits between are spared."""
+    world, events, told = step.world, step.events, 0
+    while not step.requests and _MERE_TALK.issuperset(map(type, events[told:])):
+        due = schedule.next_deadline(world, step.hooks, True)
+        if not step.now < due < quiet_until or due - step.now >= leaps.LEAST_MS:
+            return
+        told, world.wall_ms, step.now, step.house_ms = len(events), due, due, house_time(world, due)
+        budget.roll_day(world, step.options.follow_clock)
+        air.catch_up(step)
+        schedule.do_what_is_due(step)
 
 
 def _apply(step: Step, item: i.Input) -> None:

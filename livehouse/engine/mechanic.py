@@ -16,7 +16,7 @@ from livehouse.core.signals import Signal
 from livehouse.core.view import Panel
 from livehouse.core.world import World
 from livehouse.engine.requests import RequestKind
-from livehouse.engine.step import Hook, Hooks, Step
+from livehouse.engine.step import Hooks, Step
 from livehouse.show import mechanic_data
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -116,11 +116,11 @@ def hooks_of(mechanics: tuple[Mechanic, ...]) -> Hooks:
         name = mechanic.name
         for kinds, method in marked(mechanic, "handles"):
             for kind in kinds:
-                hooks.handlers.setdefault(kind, []).append(Hook(name, method))
-        hooks.timers.update({key: Hook(name, method) for key, method in marked(mechanic, "timer_key")})
+                hooks.handlers.setdefault(kind, []).append((name, method))
+        hooks.timers.update({key: (name, method) for key, method in marked(mechanic, "timer_key")})
         if type(mechanic).prompt is not Mechanic.prompt:
-            hooks.prompts.append(Hook(name, mechanic.prompt))
+            hooks.prompts.append((name, mechanic.prompt))
         if type(mechanic).panel is not Mechanic.panel:
-            hooks.panels.append(Hook(name, mechanic.panel))
+            hooks.panels.append((name, mechanic.panel))
         hooks.kinds.update({kind.name: (name, kind) for kind in mechanic.requests})
     return hooks

@@ -38,7 +38,6 @@ def catch_up(step: Step, _: CatchUp) -> None:
             calls.send_asks(step, hold=True)
         world.seq = max(world.seq, entry.seq)
         del step.events[shown:]
-        step.dispatched = shown
     (step.now, step.house_ms), step.restoring = present, False
     for key in world.streaks:
         tips.keep_open(step, key, world.streaks[key].lc)

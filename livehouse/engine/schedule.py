@@ -13,7 +13,7 @@ NEVER = WallMs(2**62)
 
 def next_deadline(world: World, hooks: Hooks, lazily: bool) -> WallMs:
     due = NEVER
-    if not world.paused:
+    if world.paused_wall_ms is None:
         due = world.cycle_due_wall_ms
         for pending in world.pending.values():
             due = min(due, pending.due_wall_ms)
@@ -28,12 +28,17 @@ def next_deadline(world: World, hooks: Hooks, lazily: bool) -> WallMs:
 def do_what_is_due(step: Step) -> None:
     world = step.world
     air.finish_due(step)
-    _live(step)
+    if world.streaks:
+        streaks.settle_quiet(step)
+    calls.send_asks(step)
+    if world.paused_wall_ms is None:
+        _live(step)
     while True:  # mechanics hear of what goes on air, and may have more to say
         seq = world.seq
         air.start(step)
-        calls.send_asks(step)
-        if not world.paused:
+        if step.unheard or step.asks:
+            calls.send_asks(step)
+        if world.paused_wall_ms is None:
             _fire_timers(step)
         if not air.can_start(step, seq):
             return
@@ -41,16 +46,11 @@ def do_what_is_due(step: Step) -> None:
 
 def _live(step: Step) -> None:
     world = step.world
-    if world.streaks:
-        streaks.settle_quiet(step)
-    calls.send_asks(step)
-    if world.paused:
-        return
     if world.pending:
         calls.give_up_overdue(step)
         calls.send_asks(step)
     _fire_timers(step)
-    if step.now >= world.cycle_due_wall_ms:
+    if step.now >= world.next_cycle_wall_ms and step.now >= world.cycle_due_wall_ms:
         calls.give_up_lapsed(step)
         calls.send_asks(step)
         _begin_cycle(step)
@@ -59,19 +59,20 @@ def _live(step: Step) -> None:
 
 
 def _fire_timers(step: Step) -> None:
-    timers, known = step.world.timers_wall_ms, step.hooks.timers
-    for _ in range(MAX_REACTIONS):
+    timers, fired = step.world.timers_wall_ms, 0
+    while True:
         key, before_ms = "", step.now + 1
         for one, wall_ms in timers.items():
-            if wall_ms < before_ms and one in known:
+            if wall_ms < before_ms and one in step.hooks.timers:
                 key, before_ms = one, wall_ms
         if not key:
             return
         del timers[key]
-        mechanic, method = known[key]
+        mechanic, method = step.hooks.timers[key]
+        if (fired := fired + 1) > MAX_REACTIONS:
+            raise MechanicFailed(mechanic) from RecursionError(f"the timer {key} is set for now, for ever")
         run_as(mechanic, method, step, step.world.mechanics[mechanic])
         calls.send_asks(step)
-    raise MechanicFailed(mechanic) from RecursionError(f"the timer {key} is set for now, for ever")
 
 
 def _begin_cycle(step: Step) -> None:

@@ -1,9 +1,9 @@
 """One commit in progress: all that a mechanic can read and do."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -21,7 +21,7 @@ from livehouse.core.said import Said
 from livehouse.core.show import EMOTIONS, Show
 from livehouse.core.signals import Ending, Queued, SegmentEnded, Signal
 from livehouse.core.world import Pending, World
-from livehouse.engine.blame import MechanicFailed, run_as
+from livehouse.engine.blame import MechanicFailed, blame
 from livehouse.rules import running_order
 from livehouse.rules.begging import is_begging
 from livehouse.rules.compiled import CompiledShow
@@ -68,12 +68,10 @@ class Stateful(Named, Protocol[S]):
     def State(self) -> S: ...
 
 
-class Hook(NamedTuple):
-    mechanic: str
-    run: Callable[..., Any]
+Hook = tuple[str, Callable[..., Any]]  # a mechanic's name, and its method
 
 
-class Hooks(NamedTuple):
+class Hooks(Struct, frozen=True, gc=False):
     """What the mechanics in play have declared, each list in their order."""
 
     handlers: dict[type, list[Hook]]
@@ -110,7 +108,7 @@ class Step(Struct, gc=False):
     requests: list[Request] = []
     receipts: list[Receipt] = []
     asks: list[Pending] = []  # sent at the end of the step, so that prompts show all that it changed
-    dispatched: int = 0  # how many of its events the mechanics have heard
+    unheard: list[Event] = []  # those of its events that some mechanic has still to hear
     applying: Pending | None = None  # the request whose reply is being applied
 
     # Looking
@@ -121,17 +119,23 @@ class Step(Struct, gc=False):
         return in_tokyo(self.house_ms)
 
     def state(self, mechanic: Stateful[S]) -> S:
-        return state_of(self.world, mechanic)
+        state: S = self.world.mechanics.get(mechanic.name)  # type: ignore[assignment]
+        return state if type(state) is mechanic.State else state_of(self.world, mechanic)
 
     def dice(self, purpose: str) -> Dice:
         """The same draws for the same purpose within one cycle."""
         return Dice(self.world.seed, purpose, self.world.cycle)
 
-    def prompt_lines(self, who: str) -> Iterator[str]:
+    def prompt_lines(self, who: str) -> list[str]:
         """What the mechanics want this character to know."""
-        for mechanic, prompt in self.hooks.prompts:
-            if line := run_as(mechanic, prompt, self, self.world.mechanics[mechanic], who):
-                yield str(line)[:LINE_CHARS]
+        states, lines = self.world.mechanics, []
+        try:
+            for mechanic, prompt in self.hooks.prompts:
+                if line := prompt(self, states[mechanic], who):
+                    lines.append(str(line)[:LINE_CHARS])
+        except Exception as error:
+            blame(mechanic, error)
+        return lines
 
     # Events and signals
 
@@ -141,31 +145,40 @@ class Step(Struct, gc=False):
         force_setattr(event, "seq", seq)
         force_setattr(event, "house_ms", self.house_ms)
         self.events.append(event)
+        if type(event) in self.hooks.handlers:
+            self.unheard.append(event)
 
     def notify(self, signal: Signal) -> None:
         for mechanic, handle in self.hooks.handlers.get(type(signal), ()):
-            run_as(mechanic, handle, self, self.world.mechanics[mechanic], signal)
+            try:
+                handle(self, self.world.mechanics[mechanic], signal)
+            except Exception as error:
+                blame(mechanic, error)
 
     def dispatch(self) -> None:
         """The engine calls this, between one piece of work and the next."""
-        events, handlers = self.events, self.hooks.handlers
-        if (at := self.dispatched) == len(events):
+        if not (unheard := self.unheard):
             return
+        events, handlers, states = self.events, self.hooks.handlers, self.world.mechanics
         limit = len(events) + MAX_REACTIONS
-        while at < len(events):
-            for mechanic, handle in handlers.get(type(events[at]), ()):
-                run_as(mechanic, handle, self, self.world.mechanics[mechanic], events[at])
+        for event in unheard:  # which grows meanwhile
+            for mechanic, handle in handlers[type(event)]:
+                try:
+                    handle(self, states[mechanic], event)
+                except Exception as error:
+                    blame(mechanic, error)
                 if len(events) > limit:
                     raise MechanicFailed(mechanic) from RecursionError("it reacts to its own events for ever")
-            at += 1
-        self.dispatched = at
+        unheard.clear()
 
     # Timers and requests
 
     def set_timer(self, method: Callable[..., None], after_ms: int = 0, *, house_minutes: int = 0) -> None:
         """Calls a `@timer` method later, once. Setting it again moves it. It waits while the house pauses."""
-        delay_ms = after_ms + house_minutes * MINUTE_MS // self.world.time_scale
-        self.world.timers_wall_ms[_timer_key(method)] = WallMs(self.now + max(0, int(delay_ms)))
+        if house_minutes:
+            after_ms += house_minutes * MINUTE_MS // self.world.time_scale
+        due = WallMs(self.now + int(after_ms)) if after_ms > 0 else self.now
+        self.world.timers_wall_ms[_timer_key(method)] = due
 
     def cancel_timer(self, method: Callable[..., None]) -> None:
         self.world.timers_wall_ms.pop(_timer_key(method), None)
@@ -212,33 +225,38 @@ class Step(Struct, gc=False):
         """The line, cleaned, if it exists in both languages and the gate passes both."""
         if not said.ja and not said.en:
             return None
-        ja = said.ja and self.filtered(said.ja, LINE_CHARS, "line")
-        en = ja and self.filtered(said.en, LINE_CHARS, "line")
-        if en and source != "rules":
-            if self.is_begging(ja) or self.is_begging(en):
-                return None
-            if self._is_repeat(ja):
-                if source == "model":  # a mock has only so many lines, which is no fault
-                    self.emit(Corrected("", "a line", "silence", "it has just been said"))
-                return None
-        if en and (source == "rules" or (_JAPANESE.search(ja) and _ENGLISH.search(en))):
+        ja = said.ja and self.line(said.ja, source)
+        en = ja and self.line(said.en, source)
+        if en and source == "rules":
+            return Said(ja, en)
+        if en and self._is_repeat(ja):
+            if source == "model":  # a mock has only so many lines, which is no fault
+                self.emit(Corrected("", "a line", "silence", "it has just been said"))
+            return None
+        if en and _JAPANESE.search(ja) and _ENGLISH.search(en):
             return Said(ja, en)
         if en or not (said.ja and said.en):
             self.emit(Corrected("", "a line", "silence", "it is not in both Japanese and English"))
         return None
 
-    def is_begging(self, line: str) -> bool:
-        """Whether a model's line asks for money, and so must not air."""
-        if begs := is_begging(line):
-            self.emit(Blocked("line", "begging"))
-        return begs
+    def line(self, text: str, source: Source) -> str:
+        """A line in one language as it may air, or "". A model's must also not ask for money."""
+        if source == "rules":
+            shown, reason = self.compiled.screen_authored(text, LINE_CHARS, "line")
+        else:
+            shown, reason = self.compiled.screen(text, LINE_CHARS, "line")
+            reason = reason or ("begging" if is_begging(shown) else None)
+        if reason:
+            self.emit(Blocked("line", reason))
+            return ""
+        return shown
 
     def _is_repeat(self, ja: str) -> bool:
         """Thanks may repeat, since they are owed."""
         if len(ja) <= _STOCK_PHRASE_CHARS or (self.applying and self.applying.tip_keys):
             return False
         start = ja[:REMEMBERED_CHARS]
-        return any(start in resident.recent_lines for resident in self.world.characters.values())
+        return bool([one for one in self.world.characters.values() if start in one.recent_lines])
 
     # The air
 
@@ -305,7 +323,10 @@ class Step(Struct, gc=False):
     def end_segment(self, segment: Segment, ending: Ending) -> None:
         """The engine calls this, for one that is not on air."""
         air = self.world.air
-        air.queue = [one for one in air.queue if one is not segment]
+        queue = air.queue
+        air.queue = (
+            queue[1:] if queue and queue[0] is segment else [one for one in queue if one is not segment]
+        )
         if segment.tag:
             self.notify(SegmentEnded(segment, ending))
 

@@ -1,6 +1,8 @@
 """Read-only accounts of the house."""
 
+from collections.abc import Callable
 from hashlib import sha256
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -12,7 +14,6 @@ from livehouse.core.view import CharacterView, FundView, Panel, PanelRow, StateV
 from livehouse.core.world import Resident, World
 from livehouse.engine.blame import MechanicFailed, run_as
 from livehouse.engine.engine import Engine
-from livehouse.engine.step import Hook
 from livehouse.engine.timekeeping import house_time
 
 PANEL_ROWS = 4
@@ -78,16 +79,16 @@ def _characters(world: World) -> dict[str, CharacterView]:
 
 def _panels(engine: Engine) -> dict[str, Panel]:
     panels = {}
-    for hook in engine.hooks.panels:
+    for mechanic, draw in engine.hooks.panels:
         try:
-            if panel := run_as(hook.mechanic, _panel, engine, hook):
-                panels[hook.mechanic] = panel
+            if panel := run_as(mechanic, _panel, engine, mechanic, draw):
+                panels[mechanic] = panel
         except MechanicFailed as failure:
             engine.put_aside(failure)
     return panels
 
 
-def _panel(engine: Engine, hook: Hook) -> Panel | None:
+def _panel(engine: Engine, mechanic: str, draw: Callable[..., Any]) -> Panel | None:
     """Its words go through the gate, since they may be a viewer's."""
 
     def shown(text: object) -> str:
@@ -97,7 +98,7 @@ def _panel(engine: Engine, hook: Hook) -> Panel | None:
     def both(text: Text) -> Text:
         return Text(shown(text.ja), shown(text.en))
 
-    panel: Panel | None = hook.run(engine.world, engine.world.mechanics[hook.mechanic])
+    panel: Panel | None = draw(engine.world, engine.world.mechanics[mechanic])
     return panel and Panel(
         both(panel.title),
         [

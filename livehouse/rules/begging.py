@@ -18,6 +18,7 @@ _ENGLISH = lazy_pattern(
     rf"|\b(?:we|i) (?:really |still |badly )?(?:need|want) (?:your|more) {_MONEY}"
     r"|\b(?:tips|donations|super ?chats|gifts) (?:are (?:always )?(?:welcome|appreciated)|please)\b"
 )
+_OF_MONEY = lazy_pattern("tip|super|donat|money|cash|coin|yen|gift|rose|pay|[0-9]")  # every match has one
 _NOT_ASKING = lazy_pattern(
     r"\b(?:no need|needn't|don't (?:have|need) to|never have to|not have to|kind of you|sweet of you"
     r"|good of you|tips (?:on|for|about)|tip (?:on|for|about))\b"
@@ -33,7 +34,10 @@ _JAPANESE = lazy_pattern(
 
 @lru_cache(maxsize=4096)
 def is_begging(line: str) -> bool:
-    text = " ".join(line.lower().split()) if line.isascii() else fold_keeping_kana(line)
+    text = line.lower() if line.isascii() else fold_keeping_kana(line)
     if not line.isascii() and _JAPANESE.search(text):
         return True
+    if not _OF_MONEY.search(text):
+        return False
+    text = " ".join(text.split())
     return bool(_ENGLISH.search(text)) and not _NOT_ASKING.search(text)

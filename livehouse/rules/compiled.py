@@ -14,6 +14,8 @@ from livehouse.rules.patterns import any_of
 from livehouse.rules.text import clean, fold, fold_keeping_kana
 from livehouse.rules.wishes import Wishes
 
+_MAY_BE_MARKED_UP = re.compile(r"[:@*_`#>\[~+-]")
+
 
 class CompiledShow:
     def __init__(self, show: Show) -> None:
@@ -69,13 +71,14 @@ class CompiledShow:
         self.topic = lru_cache(maxsize=1024)(self._topic)
         # Names come again and again, and so do chat's stock phrases.
         self.screen = lru_cache(maxsize=8192)(self._screen)
+        self.screen_authored = lru_cache(maxsize=4096)(self._screen)  # apart, so that no flood evicts them
         self.address = lru_cache(maxsize=1024)(self._address)
         self.system_prompt = lru_cache(maxsize=8)(self._system_prompt)
         self.options = lru_cache(maxsize=512)(self._options)
 
     def _screen(self, text: str, limit: int, what: str = "") -> tuple[str, str | None]:
         """The text as it would air, and why the gate blocks it, if it does."""
-        if what == "line":
+        if what == "line" and _MAY_BE_MARKED_UP.search(text):
             text = with_spoken_names(without_markdown(without_emoji_codes(text)))
         elif what in ("comment", "tip_message"):
             text = without_emoji_codes(text)
@@ -128,7 +131,7 @@ class CompiledShow:
         )
 
     def sound(self, pet: str, sound_id: str) -> Said | None:
-        return self._sounds.get(pet, {}).get(sound_id.lower())
+        return self._sounds[pet].get(sound_id.lower()) if pet in self._sounds else None
 
     def is_night_for(self, who: str, house_ms: int, early_minutes: int = 0) -> bool:
         bedtime, wake = self._nights[who]

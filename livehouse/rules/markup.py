@@ -15,7 +15,7 @@ _TIKTOK_EMOJI = (
 _CODE = lazy_pattern(rf":(_[^\s:]{{1,50}}|[a-z][A-Za-z0-9_-]{{1,50}}):|\[(?:{_TIKTOK_EMOJI})\]")
 _FIRST_EMOJI = "\u2300"
 
-_MAY_BE_MARKDOWN = lazy_pattern(r"[*_`#>\[]|~~|(?m:^[ \t]*[-+] )")
+_MAY_BE_MARKDOWN = lazy_pattern(r"[*_`#>\[~+-](?:(?<![~+-])|(?<=~)~|(?<=[-+]) )")  # quick, as one class
 _LINK = lazy_pattern(r"!?\[([^\[\]]+)\]\([^()\s]*\)")
 _LINE_MARK = lazy_pattern(
     r"(?m)^[ \t]*(?:#{1,6}|[-*+>])[ \t]+|```[a-z]*\n|`{1,3}(?=\w)|(?<=[\w!?.！？。])`{1,3}"

@@ -32,7 +32,7 @@ def clean(text: str, limit: int) -> str:
     """One visible line of at most `limit` characters."""
     if not (text.isascii() and text.isprintable()):
         text = _UNUSUAL.sub(_visible_part, text)
-    text = " ".join(text.split())
+    text = " ".join(text.split()) if "  " in text else text.strip()
     return text if len(text) <= limit else _cut(text, limit)
 
 
@@ -84,10 +84,14 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else to_hiragana(fold_keeping_kana(text))
 
 
+def with_narrow_marks(text: str) -> str:
+    """Nearly every Japanese line has one of these, and without them most need no more normalising."""
+    return text.replace("！", "!").replace("？", "?").replace("…", "...")
+
+
 @lru_cache(maxsize=4)  # several mechanics fold the same comment in turn
 def fold_keeping_kana(text: str) -> str:
-    # Nearly every Japanese line has one of these, and without them NFKC finds at a glance that it is done.
-    return normalize("NFKC", text.replace("！", "!").replace("？", "?").replace("…", "...")).casefold()
+    return normalize("NFKC", with_narrow_marks(text)).casefold()
 
 
 @lru_cache(maxsize=4)

@@ -23,6 +23,7 @@ from livehouse.engine.drivers.virtual import VirtualDriver
 from livehouse.engine.step import Stateful, state_of
 from livehouse.engine.timekeeping import house_time
 from livehouse.engine.views import state_hash, state_view
+from livehouse.household import HOUSEHOLD
 from livehouse.llm.metering import most_cost_of
 from livehouse.mock import Audience, MockPlatform, RuleBasedLLM, ScriptedLLM
 from livehouse.mock.platform import Amount
@@ -83,6 +84,7 @@ class Simulation:
                 self.store, self.show, self.app.mechanics, options, WallMs(wall_ms or first_house_ms)
             )
             self.driver = VirtualDriver(engine, llm, WallMs(wall_ms or engine.world.wall_ms))
+            self.driver.shares_commits = not self.store.path and set(self.app.mechanics) <= set(HOUSEHOLD)
             self.platform = MockPlatform(self.show, engine.world.seq)
             self._events: deque[Event] = deque(maxlen=KEPT_EVENTS)
             self.subscribe(self._events.extend)
@@ -127,19 +129,22 @@ class Simulation:
 
     def submit(self, *inputs: Input) -> Outcome:
         """Gives the engine any of `livehouse.core.inputs`, in one transaction, and lets the air finish."""
-        outcome = self.send(*inputs)
-        self.let_air_finish()
+        with self.driver.stretch():
+            outcome = self.driver.submit(inputs)
+            self.driver.let_air_finish()
         return outcome
 
     def send(self, *inputs: Input) -> Outcome:
         """As `submit`, but no time passes. With `wait`, it plays the house at the speed of a live one."""
-        return self.driver.submit(inputs)
+        with self.driver.stretch():
+            return self.driver.submit(inputs)
 
     # The screen
 
     def let_air_finish(self) -> None:
         """Wall time passes until the lines and banners that are waiting have aired. No cycle begins."""
-        self.driver.let_air_finish()
+        with self.driver.stretch():
+            self.driver.let_air_finish()
 
     def drop_screen(self) -> None:
         """As when OBS closes. What was paid for is owed until `connect_screen`."""
@@ -160,16 +165,19 @@ class Simulation:
             raise BadInput(f"cycles must be a whole number, 0 or more, not {cycles!r}")
         if self.world.paused:
             raise BadInput("the house is paused, so no cycle will come: resume it first")
-        for _ in range(cycles):
-            self.driver.run_until(max(self.driver.now, self.driver.engine.world.cycle_due_wall_ms))
-        self.let_air_finish()
+        driver = self.driver
+        with driver.stretch():
+            for _ in range(cycles):
+                driver.run_until(max(driver.now, driver.engine.world.cycle_due_wall_ms))
+            driver.let_air_finish()
 
     def run_days(self, days: int = 1) -> None:
         self.run_cycles(days * DAY_CYCLES)
 
     def wait(self, seconds: float) -> None:
         """Lets wall time pass."""
-        self.driver.run_until(self.driver.now + _milliseconds("seconds", seconds))
+        with self.driver.stretch():
+            self.driver.run_until(self.driver.now + _milliseconds("seconds", seconds))
 
     def set_time_scale(self, time_scale: int) -> None:
         self.send(SetTimeScale(time_scale))
@@ -184,6 +192,7 @@ class Simulation:
         """As if the process had died and come back: only what is in the save survives."""
         driver = self.driver
         driver.flush()
+        driver.engine.commit()
         options = replace(driver.engine.options, time_scale=self.world.time_scale)
         driver.now = WallMs(driver.now + _milliseconds("downtime_s", downtime_s))
         driver.replace_engine(Engine(self.store, self.show, self.app.mechanics, options, driver.now))

@@ -119,7 +119,8 @@ class Store:
         self._closing.close()
 
     def begin(self) -> None:
-        self._run("BEGIN IMMEDIATE")
+        if not self.db.in_transaction:
+            self._run("BEGIN IMMEDIATE")
 
     def commit(self, world: World) -> None:
         self._run(_SAVE_WORLD, (_encode(world),))

@@ -1,4 +1,4 @@
-"""The `livehouse` command, with a gate that remembers only names.
+"""The `livehouse` command, with a gate that remembers only names and what the rules say.
 
 The mocks repeat their lines and comments, which a model and a crowd do not.
 """
@@ -16,6 +16,10 @@ def _compile_forgetfully(self, show):
     self.screen = lambda text, limit, what="": (cached if what == "name" else self._screen)(text, limit, what)
 
 
-if __name__ == "__main__":
+def forget():
     CompiledShow.__init__, step.is_begging = _compile_forgetfully, step.is_begging.__wrapped__
+
+
+if __name__ == "__main__":
+    forget()
     main()

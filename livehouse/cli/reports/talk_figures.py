@@ -24,9 +24,9 @@ class TalkFigures:
 
     def _note(self, events: Sequence[e.Event]) -> None:
         for event in events:
-            if isinstance(event, e.Line):
+            if type(event) is e.Line:
                 self._note_line(event)
-            elif isinstance(event, e.Heard | e.Banner):
+            elif isinstance(event, (e.Heard, e.Banner)):
                 self._note_visit(event)
             elif isinstance(event, e.Acted) and event.character in self._humans:
                 if len(self._asleep) == len(self._humans):

@@ -1,6 +1,7 @@
 """Jumps from deadline to deadline, in order of (time, sequence). It never sleeps."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from heapq import heappop, heappush
 from itertools import count
 
@@ -27,9 +28,13 @@ class VirtualDriver:
         self.engine, self.llm, self.now = engine, llm, now
         self.listeners: list[Listener] = []
         self.runs_on = True  # whether a stretch of mere talk may be one commit, and so be heard of late
+        self.shares_commits = False  # whether the house is one that `Engine.stretch` is for
         self._inbox: list[Input] = []
         self._agenda: list[tuple[int, int, Sequence[Input], Timeline | None]] = []
         self._sequence = count()
+
+    def stretch(self) -> AbstractContextManager[None]:
+        return self.engine.stretch() if self.shares_commits else nullcontext()
 
     def post(self, inputs: Iterable[Input]) -> None:
         """Queues inputs for the next step, which comes at once when a batch is full."""

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from livehouse.core.air import NOBODY, About, Rank, Segment
+from livehouse.core.air import NOBODY, About, Cue, Rank, Segment
 from livehouse.core.clock import WallMs
 from livehouse.core.dice import Dice
 from livehouse.core.events import Source
@@ -85,7 +85,7 @@ class BanterRequest(RequestKind):
             doing={who: step.show.actions[id].name for who, id in actions.items()},
             quarrel=world.quarrel,
             projects=projects.as_blanks(step),
-            recent_lines=frozenset(line for who in awake for line in world.characters[who].recent_lines),
+            recent_lines=frozenset().union(*[world.characters[who].recent_lines for who in awake]),
         )
 
     def prompt(self, step: Step, context: BanterContext) -> str:
@@ -100,8 +100,8 @@ class BanterRequest(RequestKind):
 
     def fallback(self, context: BanterContext) -> BanterReply:
         first = context.seed * 7 + context.number * BITS
-        bits = (_authored(context, first + at) for at in range(BITS if context.awake else 0))
-        return BanterReply(tuple(map(Dialogue, bits)))
+        numbers = range(first, first + BITS) if context.awake else ()
+        return BanterReply(tuple([Dialogue(_authored(context, number)) for number in numbers]))
 
     def apply(self, step: Step, pending: Pending, reply: BanterReply, source: Source) -> None:
         state = step.state(Banter)
@@ -132,9 +132,13 @@ class Banter(Mechanic):
 
     @on(Queued)
     def put_off(self, step: Step, state: State, queued: Queued) -> None:
-        rank, who = queued.segment.rank, queued.segment.cues[0].character
-        if step.has_timer(self.fill) and rank > Rank.CHATTER and who in step.show.humans:
-            _wait_for_silence(step, state, rank)
+        segment = queued.segment
+        if (
+            step.has_timer(self.fill)
+            and segment.rank > Rank.CHATTER
+            and segment.cues[0].character in step.show.humans
+        ):
+            _wait_for_silence(step, state, segment.rank)
 
     @timer
     def fill(self, step: Step, state: State) -> None:
@@ -176,29 +180,31 @@ def _wait_for_silence(step: Step, state: Banter.State, rank: Rank = Rank.CHATTER
 
 
 def _air_next(step: Step, state: Banter.State) -> bool:
-    """Half a joke is none, so a bit airs whole or not at all."""
-    awake, show = speech.awake(step), step.show
     while state.bits:
         bit = state.bits.pop(0)
-        lines = [one for one in bit.lines if one.speaker not in show.pets or _sound(step, one)]
         if bit.stale_wall_ms < step.now or bit.quarrel != step.world.arguing:
             continue
-        if not {one.speaker for one in lines} - set(show.pets) <= set(awake):
-            continue
-        spoken = [(one, _sound(step, one) or step.airable(Said(one.ja, one.en), bit.source)) for one in lines]
-        if spoken and all(said for _, said in spoken):
-            cues = [
-                step.cue(one.speaker, said, "banter", bit.source, emotion_of(one.emotion))
-                for one, said in spoken
-                if said
-            ]
+        if cues := _cues(step, bit):
             step.queue(Segment(cues, Rank.TALK, bit.about))
             return True
     return False
 
 
-def _sound(step: Step, line: DialogueLine) -> Said | None:
-    return step.compiled.sound(line.speaker, line.ja)
+def _cues(step: Step, bit: Bit) -> list[Cue]:
+    """Half a joke is none, so a bit airs whole or not at all."""
+    cast, spoken = step.world.characters, []
+    for line in bit.lines:
+        if (speaker := cast.get(line.speaker)) is None or (speaker.asleep and not speaker.pet):
+            return []
+        if speaker.pet:
+            said = step.compiled.sound(line.speaker, line.ja)
+        elif not (said := step.airable(Said(line.ja, line.en), bit.source)):
+            return []
+        if said:
+            spoken.append((line, said))
+    return [
+        step.cue(one.speaker, said, "banter", bit.source, emotion_of(one.emotion)) for one, said in spoken
+    ]
 
 
 def _authored(context: BanterContext, number: int) -> tuple[DialogueLine, ...]:
@@ -207,7 +213,7 @@ def _authored(context: BanterContext, number: int) -> tuple[DialogueLine, ...]:
     free = [who for who in awake if who not in context.quarrel]
     is_for_two = len(free) > 1 and number % 3
     if is_for_two and (turns := authored_scene(show, "banter", number - number // 3, "", free)):
-        return tuple(DialogueLine(speaker=w, emotion="happy", ja=s.ja, en=s.en) for w, s in turns)
+        return tuple([DialogueLine(speaker=w, emotion="happy", ja=s.ja, en=s.en) for w, s in turns])
     turn = number // 3 if len(free) > 1 else number
     who, turn = awake[turn % len(awake)], turn // len(awake)
     if who in context.quarrel:
@@ -218,6 +224,6 @@ def _authored(context: BanterContext, number: int) -> tuple[DialogueLine, ...]:
         pool, emotion = f"still.{context.actions[who]}", "relaxed"
     else:
         pool, emotion = "musing", "relaxed"
-    blanks = {"action": context.doing[who], **context.projects.get(who, {})}
-    said = authored_line(show, who, pool, turn, context.recent_lines, **blanks)
+    blanks = context.projects.get(who, {})
+    said = authored_line(show, who, pool, turn, context.recent_lines, action=context.doing[who], **blanks)
     return (DialogueLine(speaker=who, emotion=emotion, ja=said.ja, en=said.en),)

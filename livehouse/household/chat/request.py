@@ -9,7 +9,7 @@ from livehouse.core.numbers import Rules
 from livehouse.core.said import Said
 from livehouse.core.world import Pending
 from livehouse.engine import RequestKind, Step, verdicts
-from livehouse.engine.step import LINE_CHARS, emotion_of
+from livehouse.engine.step import emotion_of
 from livehouse.household import notes, projects, speech
 from livehouse.household.chat import record, room, selection, writing
 from livehouse.household.chat.selection import Thread
@@ -127,8 +127,7 @@ def said_in(quote: Quote, text: str) -> Said:
 
 def airable(step: Step, who: str, message: str, quote: Quote, source: Source) -> str:
     """An answer as it may air, or ""."""
-    text = step.filtered(message, LINE_CHARS, "line")
-    if not text or (source != "rules" and step.is_begging(text)):
+    if not (text := step.line(message, source)):
         return ""
     unnamed = text.replace(step.compiled.called(quote.name), "")
     if not is_in(unnamed, quote.lang) and language(text) != quote.lang:

@@ -1,6 +1,5 @@
 """The room as the cast knows it: who is there, their mood, and all that has just been said."""
 
-from collections import Counter
 from functools import lru_cache
 
 from msgspec import Struct
@@ -24,7 +23,7 @@ _MOOD_MS = 5 * MINUTE_MS
 _MOOD_COMMENTS = 12
 
 
-class Turn(Struct, frozen=True, gc=False, omit_defaults=True):
+class Turn(Struct, frozen=True, gc=False, omit_defaults=True, cache_hash=True):
     house_ms: HouseMs
     text: str
     character: str = ""  # or else a viewer said it
@@ -135,7 +134,8 @@ def mood(step: Step) -> str:
     topics = state.topics if step.now - (state.visited_wall_ms or 0) <= _MOOD_MS else []
     chat = "silent" if not topics else "slow" if len(topics) < _MOOD_COMMENTS else "lively"
     text = f"Chat is {chat}" + (f", with {count} watching" if (count := watching(step)) else "")
-    if common := [id for id, times in Counter(filter(None, topics)).most_common(2) if times > 1]:
+    shared = [id for id in dict.fromkeys(topics) if id and topics.count(id) > 1]
+    if common := sorted(shared, key=topics.count, reverse=True)[:2]:
         text += f". Its mood: {', '.join(common).replace('_', ' ')}"
     if quarrel := step.world.quarrel:
         pair = " and ".join(cast[who].name.en for who in quarrel)
@@ -165,6 +165,10 @@ def _row(compiled: CompiledShow, turn: Turn) -> str:
 
 def everyone_in(turns: list[Turn]) -> About:
     """Whom a line may be about, if it was written with these turns in view."""
-    viewers = dict.fromkeys(key for turn in turns if turn.name for key in turn.about.viewer_keys)
-    messages = dict.fromkeys(key for turn in turns if turn.name for key in turn.about.message_keys)
-    return About(tuple(viewers), tuple(messages))
+    viewers: tuple[str, ...] = ()
+    messages: tuple[str, ...] = ()
+    for turn in turns:
+        if turn.name:
+            viewers += turn.about.viewer_keys
+            messages += turn.about.message_keys
+    return About(tuple(dict.fromkeys(viewers)), tuple(dict.fromkeys(messages)))

@@ -32,7 +32,8 @@ class Gate:
         self._japanese = JapaneseMatcher(block.japanese, allow.japanese)
         self._literal_reasons = block.literal
         self._literals = re.compile(any_of(block.literal))
-        self._has_ascii_literals = any(map(str.isascii, block.literal))
+        # A symbol is far rarer than a first letter, and so quicker to look for.
+        self._literal_marks = re.compile(any_of(min(one, key=str.isalnum) for one in block.literal))
         # The edges keep an allowed example.com from excusing example.com.evil.net or me@example.com.
         self._allowed_literals = re.compile(
             rf"(?<![a-z0-9_.@-])(?:https?://)?(?:www\.)?{any_of([*allow.literal, *allow.numbers])}"
@@ -54,14 +55,11 @@ class Gate:
             return "error"
 
     def _find(self, text: str) -> str | None:
-        lower, is_ascii = text.lower(), text.isascii()
-        reason = self._latin.find(text)
-        if reason is None and not is_ascii:
-            reason = self._japanese.find(lower)
-        if reason is None and (self._has_ascii_literals or not is_ascii):
-            reason = self._find_literal(lower)
-        return find_details(lower) if reason is None else reason
-
-    def _find_literal(self, lower: str) -> str | None:
-        match = self._literals.search(lower)
-        return self._literal_reasons[match[0]] if match else None
+        if reason := self._latin.find(text):
+            return reason
+        lower = text.lower()
+        if not lower.isascii() and (reason := self._japanese.find(lower)):
+            return reason
+        if self._literal_marks.search(lower) and (match := self._literals.search(lower)):
+            return self._literal_reasons[match[0]]
+        return find_details(lower)

@@ -16,6 +16,7 @@ from livehouse.rules.gate.spelling import Lexicon, Token
 _MAX_REMEMBERED_CHUNKS = 4096
 _LONGEST_REMEMBERED_CHUNK = 40
 _SHORTEST_RUN_TOGETHER = 7  # "killyou" is the phrase; a shorter join is often another word
+_SHORTEST_SPACED_OUT = 3
 _END = ""  # the key, in a phrase trie, of the phrase that ends there
 _UNLISTED: Token = frozenset()
 
@@ -40,8 +41,12 @@ class LatinMatcher:
         allowed = {_words_of(entry): "allow" for entry in allow}
         blocked = _run_together(blocked) | blocked
         self._block, self._allow = _phrase_trie(blocked), _phrase_trie(allowed)
-        # A phrase cannot occur without any one of its words, so only its rarest need be watched for.
-        self._anchors = {max(words, key=_rarity) for words in blocked}
+        # A phrase cannot occur without any one of its words, so only its two rarest need be watched for.
+        self._partners: dict[str, set[str]] = {}
+        for words in blocked:
+            rarest = sorted(words, key=_rarity, reverse=True)[:2]
+            self._partners.setdefault(rarest[0], set()).add(rarest[-1])
+        self._anchors = frozenset(self._partners)
         self._lexicon = Lexicon({word for words in (*blocked, *allowed) for word in words})
         self._quiet: set[str] = set()
         self._tokens: dict[str, tuple[Token, ...]] = {}
@@ -50,13 +55,17 @@ class LatinMatcher:
         chunks = text.split() if text.isascii() else _CHUNK.findall(text)
         if self._quiet.issuperset(chunks):
             return None
-        unquiet = {chunk: self._tokens_of(chunk) for chunk in chunks if chunk not in self._quiet}
-        if self._quiet.issuperset(unquiet):
-            return None
-        tokens = [token for chunk in chunks for token in unquiet.get(chunk) or self._tokens_of(chunk)]
-        return self._find_phrase(tokens) or (
-            self._find_spaced_out(chunks) if any(map(_lone_letter, unquiet)) else None
-        )
+        known = self._tokens
+        tokens = [token for chunk in chunks for token in known.get(chunk) or self._tokens_of(chunk)]
+        present = _UNLISTED.union(*tokens)
+        for anchor in present & self._anchors:
+            if not self._partners[anchor].isdisjoint(present):
+                if reason := self._find_phrase(tokens):
+                    return reason
+                break
+        if len(chunks) >= _SHORTEST_SPACED_OUT and any(map(_lone_letter, set(chunks) - self._quiet)):
+            return self._find_spaced_out(chunks)
+        return None
 
     def _tokens_of(self, chunk: str) -> tuple[Token, ...]:
         if tokens := self._tokens.get(chunk):
@@ -105,7 +114,7 @@ class LatinMatcher:
         rejoined: list[str] = []
         for is_run, group in groupby(chunks, key=lambda chunk: bool(_lone_letter(chunk))):
             some = list(group)
-            if not is_run or len(some) < 3:
+            if not is_run or len(some) < _SHORTEST_SPACED_OUT:
                 rejoined += some
                 continue
             rejoined.append(run := "".join(map(_lone_letter, some)))

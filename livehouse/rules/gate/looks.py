@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable
 
 from livehouse.rules.patterns import lazy_pattern
-from livehouse.rules.text import is_invisible
+from livehouse.rules.text import is_invisible, with_narrow_marks
 
 _MAX_REMEMBERED_CHARS = 20_000
 _VOICING_MARKS = "\u3099\u309a"
@@ -28,17 +28,18 @@ _NAMED_LETTER = lazy_pattern(r"(?:LATIN|REGIONAL) .*(?:LETTER|CAPITAL|SCRIPT|DOT
 _NEEDS_UNMASKING = lazy_pattern("[^ -~、。「」〜ぁ-ゖァ-ー一-鿿\U0001f300-\U0001faff]+")
 
 
-class CharTable(dict[int, str]):
+class CharTable(dict[int, str | int | None]):
     """A table for `str.translate` that is filled as characters are met."""
 
     def __init__(self, convert: Callable[[str], str]) -> None:
         self._convert = convert
 
-    def __missing__(self, code: int) -> str:
+    def __missing__(self, code: int) -> str | int | None:
         if len(self) >= _MAX_REMEMBERED_CHARS:
             self.clear()
-        self[code] = converted = self._convert(chr(code))
-        return converted
+        text = self._convert(chr(code))
+        self[code] = entry = ord(text) if len(text) == 1 else text or None  # the forms that are quickest
+        return entry
 
 
 def _look(char: str) -> str:
@@ -64,6 +65,8 @@ _LOOKS = CharTable(_look)
 
 def unmask(text: str) -> str:
     """Without width, accents, look-alikes or invisible characters. Case and kana, which mark words, stay."""
-    if text.isprintable() if text.isascii() else not _NEEDS_UNMASKING.search(text):
+    if text.isascii() and text.isprintable():
+        return text
+    if not _NEEDS_UNMASKING.search(text := with_narrow_marks(text)):
         return text
     return unicodedata.normalize("NFC", text.translate(_LOOKS))
