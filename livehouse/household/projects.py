@@ -94,7 +94,7 @@ class Projects(Mechanic):
         state.current = {
             who: one
             for who, one in state.current.items()
-            if one.id in _suiting(step, who) and one.stage < len(_project(step, one).stages)
+            if one.id in _suiting(step.show, who) and one.stage < len(_project(step, one).stages)
         }
         for who in step.show.humans:
             if who not in state.current and (offered := _offered(step, who)):
@@ -180,9 +180,10 @@ def _told(show: Show, id: str, at: int) -> tuple[str, str]:
     return line, f" It gets on when you {' or '.join(project.actions)}." if project.actions else ""
 
 
-def _suiting(step: Step, who: str) -> list[str]:
+@lru_cache(maxsize=32)
+def _suiting(show: Show, who: str) -> list[str]:
     """Their own first. A name that is still in braces is of someone whom this cast lacks."""
-    projects: dict[str, Project] = Projects.data(step.show).list if who in step.show.humans else {}
+    projects: dict[str, Project] = Projects.data(show).list if who in show.humans else {}
     ids = [id for id, one in projects.items() if one.who in ("", who) and not one.removed]
     return sorted((id for id in ids if "{" not in repr(projects[id])), key=lambda id: not projects[id].who)
 
@@ -191,7 +192,7 @@ def _offered(step: Step, who: str) -> list[str]:
     """What nobody has in hand: the untried, and then those of longest ago."""
     state = step.state(Projects)
     taken = {one.id for one in state.current.values()}
-    free = [id for id in _suiting(step, who) if id not in taken]
+    free = [id for id in _suiting(step.show, who) if id not in taken]
     return sorted(free, key=lambda id: state.begun.index(id) if id in state.begun else -1)[:_NEXT_OFFERED]
 
 

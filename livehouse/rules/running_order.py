@@ -39,7 +39,8 @@ def _text_ms(text: str) -> int:
 
 def reading_ms(cue: Cue) -> int:
     """A viewer reads the comment that it quotes, and then their own language. It is real time."""
-    own_ms = _GLANCE_MS + max(_text_ms(cue.ja), _text_ms(cue.en))
+    ja_ms, en_ms = _text_ms(cue.ja), _text_ms(cue.en)
+    own_ms = _GLANCE_MS + (ja_ms if ja_ms > en_ms else en_ms)
     return own_ms + _text_ms(cue.comment.text[:_QUOTED_CHARS]) * 3 // 4 if cue.comment else own_ms
 
 
@@ -69,7 +70,7 @@ def admit(air: Air, segment: Segment, now: int, time_scale: int) -> Segment | No
     while at and _standing(queue[at - 1]) < _standing(segment):
         at -= 1
     queue.insert(at, segment)
-    if len(queue) > min(MAX_UNPAID, MAX_PAID):
+    if len(queue) > MAX_UNPAID or len(queue) > MAX_PAID:
         alike = [one for one in queue if one.owed == segment.owed]
         if len(alike) > (MAX_PAID if segment.owed else MAX_UNPAID):
             return next(one for one in reversed(alike) if not is_under_way(air, one))
@@ -116,6 +117,8 @@ def choose(air: Air, interrupting_lc: int) -> Segment | None:
 
 def wait_ms(air: Air, now: int, rank: Rank) -> int:
     """About how long a new segment of this rank would wait."""
+    if not air.queue:
+        return 0
     slot, paid_ms, answers = air.slot, [], 0
     total_ms = slot.until_wall_ms - now if slot else 0
     for one in ready(air):
