@@ -54,13 +54,14 @@ def catch_up(step: Step) -> None:
         step.now, step.house_ms = at, house_time(world, at)
         if air.slot:
             _finish(step, air.slot)
-        _start_line(step)
+        if air.queue or world.asides:
+            _start_line(step)
     step.now, step.house_ms = present
 
 
 def finish_due(step: Step) -> None:
     air = step.world.air
-    for slot in (air.banner, air.slot):
+    for slot in (air.banner, air.slot) if air.screen == "page" else ():
         if slot and slot.until_wall_ms <= step.now and not slot.shown and air.screen == "page":
             on_air = air.on_air if slot is air.slot else None
             if on_air is None or on_air.owed:  # it is connected, and shows nothing
@@ -77,7 +78,7 @@ def start(step: Step) -> None:
     air = step.world.air
     if not air.banner and (air.banners_due or air.test_banners):
         banners.start(step)
-    if not air.slot and not step.world.paused:
+    if not air.slot and (air.queue or step.world.asides) and not step.world.paused:
         _start_line(step)
 
 
@@ -86,7 +87,7 @@ def can_start(step: Step, seq: int) -> bool:
     world, air = step.world, step.world.air
     if not air.banner and air.banners_due and world.seq != seq:
         return True
-    return not air.slot and bool(running_order.ready(air)) and not world.paused
+    return not air.slot and bool(air.queue and running_order.ready(air)) and not world.paused
 
 
 def _start_line(step: Step) -> None:
@@ -110,8 +111,9 @@ def _start_line(step: Step) -> None:
 
 def _next_segment(step: Step) -> Segment | None:
     air, now = step.world.air, step.now
-    for stale in [one for one in air.queue if (one.stale_wall_ms or now) < now and one.id != air.staged_id]:
-        step.end_segment(stale, "unseen" if stale.unseen else "dropped")
+    for one in air.queue:  # ending one makes a new queue
+        if (one.stale_wall_ms or now) < now and one.id != air.staged_id:
+            step.end_segment(one, "unseen" if one.unseen else "dropped")
     if air.screen == "none" and (scene := air.staged) and scene.owed:
         end_scene(step)
     segment = running_order.choose(air, step.rules.medium_lc)

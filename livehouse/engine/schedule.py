@@ -59,16 +59,13 @@ def _live(step: Step) -> None:
 
 
 def _fire_timers(step: Step) -> None:
-    timers, fired = step.world.timers_wall_ms, 0
-    while True:
-        key, before_ms = "", step.now + 1
-        for one, wall_ms in timers.items():
-            if wall_ms < before_ms and one in step.hooks.timers:
-                key, before_ms = one, wall_ms
-        if not key:
+    timers, known, fired = step.world.timers_wall_ms, step.hooks.timers, 0
+    while timers and min(timers.values()) <= step.now:
+        due = [key for key, wall_ms in timers.items() if wall_ms <= step.now and key in known]
+        if not due:  # they are of a mechanic that is set aside
             return
-        del timers[key]
-        mechanic, method = step.hooks.timers[key]
+        del timers[key := due[0] if len(due) == 1 else min(due, key=timers.__getitem__)]
+        mechanic, method = known[key]
         if (fired := fired + 1) > MAX_REACTIONS:
             raise MechanicFailed(mechanic) from RecursionError(f"the timer {key} is set for now, for ever")
         run_as(mechanic, method, step, step.world.mechanics[mechanic])

@@ -69,8 +69,16 @@ def household(step: Step, now_living: str = "") -> str:
     """A story counts only once it has aired. `now_living` is the one that this prompt is for."""
     world = step.world
     love = f"Love {world.love}/100. " if world.relationships else ""
-    unlived = {now_living, *_stories_to_come(step)} if world.inventory else ()
-    return love + _possessions(step.show, tuple(id for id in world.inventory if id not in unlived))
+    owned = tuple(world.inventory)
+    if _has_story(step.show, owned):
+        unlived = {now_living, *_stories_to_come(step)}
+        owned = tuple(id for id in owned if id not in unlived)
+    return love + _possessions(step.show, owned)
+
+
+@lru_cache(maxsize=32)
+def _has_story(show: Show, owned: tuple[str, ...]) -> bool:
+    return any(id not in show.items or show.items[id].kind == "story" for id in owned)
 
 
 def _stories_to_come(step: Step) -> set[str]:
@@ -96,7 +104,7 @@ def memories(
 ) -> str:
     """What was said with these viewers, then what `words` bring to mind and, now and then, `idle` ones."""
     known, today, text = step.memories, day_number(house_ms), ""
-    viewers = dict.fromkeys(one.viewer_key for one in comments)
+    viewers = {one.viewer_key: None for one in comments}
     theirs = [one for key in viewers for one in known.of_talk_with(key)[-max(1, _OF_TALK // len(viewers)) :]]
     arriving = [one.viewer_key for one in comments if one.first_today]
     for memory in (*theirs, *known.recall(house_ms, words, arriving, idle, theirs)):

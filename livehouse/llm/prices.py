@@ -67,9 +67,9 @@ def cost_microusd(
 ) -> int:
     """Rounded up. `input_tokens` leaves out the cached ones, as the API's own count does."""
     price = price or price_of(model)
-    weighted = (
-        input_tokens + cache_write_tokens * _CACHE_WRITE_FACTOR + cache_read_tokens * _CACHE_READ_FACTOR
-    )
+    weighted: int | Decimal = input_tokens + cache_write_tokens * _CACHE_WRITE_FACTOR
+    if cache_read_tokens:
+        weighted += cache_read_tokens * _CACHE_READ_FACTOR
     return ceil(weighted * price.input_usd + output_tokens * price.output_usd)
 
 

@@ -28,6 +28,7 @@ _KANJI = re.compile(r"[一-龯]")
 _STOP_WORDS = """the and you are was for that this with what how have has not but they she her his its can did
 does your from just です ます した ない って てる して すか よね だね から けど った ある いる"""
 _STOP = frozenset(_STOP_WORDS.split())
+_id, _message_key = attrgetter("id"), attrgetter("message_key")
 
 
 def note_action(resident: Resident, action_id: str, clock: str) -> None:
@@ -59,6 +60,11 @@ def terms(text: str) -> frozenset[str]:
         else:
             found.update(map(str.__add__, run, run[1:]))
     return frozenset(found - _STOP)
+
+
+@lru_cache(maxsize=256)
+def _terms_in(*texts: str) -> frozenset[str]:
+    return frozenset().union(*map(terms, texts))
 
 
 def _standing(memory: Memory) -> tuple[int, int]:
@@ -99,7 +105,7 @@ class Memories:
             self.remove(forgotten)
         insort(self._all, memory, key=_standing)
         if not memory.message_key:
-            insort(self._events, memory, key=attrgetter("id"))
+            insort(self._events, memory, key=_id)
         self._by_text[memory.text] = memory
         self._by_id[memory.id] = memory
         self._merit[memory.id] = _merit(memory, max(self._today, day_number(memory.house_ms)))
@@ -123,7 +129,7 @@ class Memories:
     def of_talk_with(self, viewer_key: str) -> list[Memory]:
         """What was said with this viewer, oldest first."""
         theirs = self._by_term.get(viewer_key, ())
-        return sorted((memory for memory in theirs if memory.message_key), key=attrgetter("id"))
+        return sorted(filter(_message_key, theirs), key=_id)
 
     def recall(
         self,
@@ -146,7 +152,7 @@ class Memories:
         unbidden = [one for one in self._events[-RECALLED:] if house_ms - one.house_ms < _FRESH_MS]
         if (turn := cycle % max(len(self._events), _STRAY_CYCLES)) < len(self._events):
             unbidden.append(self._events[turn])
-        for term in by_term.keys() & frozenset().union(*map(terms, idle)):
+        for term in by_term.keys() & _terms_in(*idle):
             unbidden += [one for one in by_term[term][-_PER_TERM:] if (cycle + one.id) % _IDLE_CYCLES == 0]
         scores = {one.id: merit[one.id] for one in unbidden if not one.message_key}
         for term in by_term.keys() & frozenset(viewer_keys).union(*map(terms, topics)):

@@ -1,6 +1,7 @@
 """How the air is shared: how long a line takes, where a segment stands in the queue, and which goes next."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from livehouse.core.air import Air, Cue, Rank, Segment
 from livehouse.core.clock import CYCLE_MS, WallMs
@@ -37,10 +38,14 @@ def _text_ms(text: str) -> int:
     return latin * _LATIN_CHAR_MS + (len(text) - latin) * _WIDE_CHAR_MS
 
 
+@lru_cache(maxsize=256)  # a line is measured each time that a wait is reckoned
+def _line_ms(ja: str, en: str) -> int:
+    return _GLANCE_MS + max(_text_ms(ja), _text_ms(en))
+
+
 def reading_ms(cue: Cue) -> int:
     """A viewer reads the comment that it quotes, and then their own language. It is real time."""
-    ja_ms, en_ms = _text_ms(cue.ja), _text_ms(cue.en)
-    own_ms = _GLANCE_MS + (ja_ms if ja_ms > en_ms else en_ms)
+    own_ms = _line_ms(cue.ja, cue.en)
     return own_ms + _text_ms(cue.comment.text[:_QUOTED_CHARS]) * 3 // 4 if cue.comment else own_ms
 
 
