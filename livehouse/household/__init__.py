@@ -30,6 +30,7 @@ from livehouse.household.standings import Standings
 from livehouse.household.stories import Stories
 from livehouse.household.supporters import Supporters
 from livehouse.household.thanks.mechanic import Thanks
+from livehouse.household.thanks.messages import TipMessages
 from livehouse.household.votes.mechanic import Votes, put_to_vote
 from livehouse.household.votes.project_turns import ProjectTurns
 from livehouse.household.welcomes import Welcomes
@@ -48,6 +49,7 @@ HOUSEHOLD: tuple[Mechanic, ...] = (
     Decisions(),
     Scenes(),
     Thanks(),
+    TipMessages(),
     Stories(),
     Occasions(),
     Pantry(),
