@@ -114,6 +114,16 @@ class Viewer(Struct, gc=False):
     put_out_wall_ms: WallMs | None = None  # of their last ban or time-out
 
 
+class OwedScene(Struct, frozen=True, gc=False):
+    """A scene that was paid for, and that no screen has shown to its end. It holds no viewer's words."""
+
+    kind: str
+    id: str
+    worth_lc: int
+    viewer_keys: tuple[str, ...] = ()
+    picture: str = ""
+
+
 class Memory(Struct, frozen=True, gc=False):
     id: int
     house_ms: HouseMs

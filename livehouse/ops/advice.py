@@ -30,6 +30,12 @@ _RULES_AND_RETRY = Text(
     "台本で進行しながら、再試行しています。投げ銭は入金されます。",
     "The show goes on from written lines, and the model is tried again. Tips are still credited.",
 )
+_PUT_ON_AIR = Text(
+    "OBSのブラウザソースを再読み込みするか、livehouse broadcast を起動してください。"
+    "ほかの方法で画面を取り込むときは、URLに ?on_air=1 を付けます。",
+    "Open OBS and refresh the browser source, or start `livehouse broadcast`. "
+    "To capture the screen in any other way, add ?on_air=1 to its address.",
+)
 _NOT_ON_AIR = Text(
     "配信には何も映っていません。投げ銭は入金されます。",
     "Viewers see nothing of the house. Tips are still credited.",
@@ -57,8 +63,8 @@ ADVICE = {
     "save": Advice(
         Text("保存できません", "The house cannot save"),
         Text(
-            "進行を止め、毎秒保存を試しています。届いた投げ銭はメモリで待機中です。",
-            "The show waits, and tries each second. New tips wait in memory.",
+            "進行を止め、毎秒保存を試しています。届いた投げ銭は待機中です。",
+            "The show waits, and tries each second. New tips wait.",
         ),
         Text(
             "再起動せずに、ディスクの空きを作ってください。",
@@ -202,9 +208,17 @@ ADVICE = {
     "screen": Advice(
         Text("ゲーム画面が未接続です", "No game screen is connected"),
         _NOT_ON_AIR,
+        _PUT_ON_AIR,
+    ),
+    "unseen": Advice(
         Text(
-            "OBSのブラウザソースを再読み込みするか、livehouse broadcast を起動してください。",
-            "Open OBS and refresh the browser source, or start `livehouse broadcast`.",
+            "お礼や演出が{name}件、配信画面を待っています",
+            "Paid moments that wait for a screen on air: {name}",
         ),
+        Text(
+            "入金は済んでいます。画面が戻りしだい流れます。",
+            "They are credited, and air as soon as there is one.",
+        ),
+        _PUT_ON_AIR,
     ),
 }

@@ -71,6 +71,8 @@ def conditions(health: Health) -> Iterator[AlertCondition]:
     explained = any(each.state in ("starting", "down") for each in health.broadcasts.values())
     if not health.screens and not explained:
         yield _condition("screen", "画面 / the screen", 3 * MINUTE_MS)
+    if waiting := health.waiting_for_screen:
+        yield _condition("unseen", "お礼 / thanks", None, name=f"{waiting:,}")
 
 
 def _of_feed(name: str, feed: FeedStatus) -> AlertCondition:

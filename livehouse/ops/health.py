@@ -8,6 +8,7 @@ from livehouse.core.calls import Fault
 from livehouse.engine.drivers.feeds import FeedStatus
 from livehouse.engine.drivers.live import LiveDriver
 from livehouse.ops.broadcasts import BroadcastHealth
+from livehouse.store import owed
 
 Status = Literal["ok", "degraded", "failing", "not_started"]
 
@@ -43,6 +44,7 @@ class Health(Struct, frozen=True):
     llm: LLMHealth
     platforms: dict[str, FeedStatus]
     screens: int
+    waiting_for_screen: int  # thanks and scenes that were paid for
     broadcasts: dict[str, BroadcastHealth]  # by server and size
     held_tips: int
     comments_shed: int
@@ -89,6 +91,7 @@ def health_of(
         ),
         platforms=platforms,
         screens=screens,
+        waiting_for_screen=owed.count_waiting(engine.store.db, world),
         broadcasts=broadcasts,
         held_tips=len(engine.store.held_tips()),
         comments_shed=driver.comments_shed,

@@ -4,14 +4,16 @@ A banner or a tip's thanks is `due` until it airs, and `unseen` if it aired with
 """
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
+from livehouse.core.air import Segment
 from livehouse.core.events import Size
-from livehouse.core.records import Receipt
+from livehouse.core.records import OwedScene, Receipt
 from livehouse.core.show import Text
+from livehouse.core.world import Pending, World
 
 
 class OwedBanner(Struct, frozen=True, gc=False):
@@ -48,6 +50,33 @@ def close_banners(db: sqlite3.Connection, tip_keys: Iterable[str], *, seen: bool
 def note_unseen_thanks(db: sqlite3.Connection, tip_keys: Iterable[str]) -> None:
     query = "UPDATE tips SET thanks = 'unseen' WHERE key = ? AND thanks = 'due'"
     db.executemany(query, [(key,) for key in tip_keys])
+
+
+def scenes_in_hand(world: World) -> Iterator[tuple[OwedScene, Segment | Pending]]:
+    """Each paid scene that waits to air, or is being written by a request with the detail `worth_lc`."""
+    for segment in world.air.queue:
+        if (scene := segment.scene) and segment.owed:
+            payers, picture = segment.about.viewer_keys, segment.details.get("picture", "")
+            yield OwedScene(scene.kind, scene.id, segment.worth_lc, payers, str(picture)), segment
+    for pending in world.pending.values():
+        if type(worth_lc := (details := pending.details).get("worth_lc")) is int:
+            payers = (pending.viewer.viewer_key,) if pending.viewer else tuple(details.get("givers", ()))
+            kind, picture = pending.scene or pending.kind, details.get("picture", "")
+            yield OwedScene(kind, pending.subject, worth_lc, payers, str(picture)), pending
+
+
+def scenes(world: World | None) -> list[OwedScene]:
+    return [scene for scene, _ in scenes_in_hand(world)] if world else []
+
+
+def count_waiting(db: sqlite3.Connection, world: World) -> int:
+    """The thanks and scenes that wait for a screen."""
+    if world.air.screen != "none":
+        return 0
+    query = (
+        "SELECT (SELECT count(*) FROM tips WHERE thanks = 'due'), count(*) FROM tips WHERE thanks = 'unseen'"
+    )
+    return int(sum(db.execute(query).fetchone())) + len(scenes(world))
 
 
 def owe_again(db: sqlite3.Connection) -> None:

@@ -106,7 +106,7 @@ async def _listen(socket: WebSocket, outbox: Outbox) -> Closing:
 def _note(screens: Screens, latency: LatencyLedger, outbox: Outbox, report: Shown | Audio | OnAir) -> None:
     if isinstance(report, OnAir):
         screens.set_on_air(outbox, report.on_air)
-    elif screens.shows_scenario:  # a scratch house numbers its events for itself
+    elif outbox.standby or screens.shows_scenario:  # a scratch house numbers its events for itself
         return
     elif isinstance(report, Shown):
         latency.shown(report.seq)

@@ -79,6 +79,23 @@ async def test_only_real_screens_are_counted(site):
     await site.eventually(lambda: site.house.screens == 0)
 
 
+async def test_the_operator_sees_what_waits_for_a_screen_and_a_look_uses_none_of_it_up(site):
+    async def waiting():
+        told = [one["text"]["en"] for one in (await site.control("status"))["conditions"]]
+        return [text for text in told if text.startswith("Paid moments")]
+
+    page = await site.screen()
+    await page.socket.send(json.dumps({"type": "screen", "on_air": False}))
+    key = (await site.tip(amount=500))["key"]
+    await page.socket.send(
+        json.dumps({"type": "shown", "seq": (await page.until("line", tip_key=key))["seq"]})
+    )
+    assert await waiting() == ["Paid moments that wait for a screen on air: 1"]
+    await page.socket.send(json.dumps({"type": "screen", "on_air": True}))
+    await page.until("line", tip_key=key, unseen=False)
+    assert await waiting() == []
+
+
 async def test_a_screens_reports_are_timed_and_a_previews_are_not(site):
     screen, preview = await site.screen(), await site.screen("?monitor=1")
     for page in (preview, screen):

@@ -8,6 +8,10 @@ export class Feed {
   constructor({ monitor, standby }) {
     Object.assign(this, { monitor, standby });
     this.retryMs = FIRST_RETRY_MS;
+    // Only `livehouse broadcast` starts a page on standby.
+    this.captured = standby || "obsstudio" in window || new URLSearchParams(location.search).get("on_air") === "1";
+    document.addEventListener("visibilitychange", () => this.tellIfOnAir());
+    addEventListener("obsSourceActiveChanged", ({ detail }) => this.setStandby(!detail.active));
   }
 
   listen(onMessage, onLost) {
@@ -33,7 +37,9 @@ export class Feed {
       this.retryMs = FIRST_RETRY_MS;
       const message = JSON.parse(data);
       onMessage(message);
-      if (message.type === "hello") this.setStandby(this.standby);
+      if (message.type !== "hello") return;
+      this.rehearsal = message.mode !== "production";
+      this.tellIfOnAir();
     };
     this.socket = socket;
     expectMore();
@@ -42,7 +48,13 @@ export class Feed {
   // On standby the page plays on, but the house does not count it as a screen, and so owes what was paid for.
   setStandby(standby) {
     this.standby = Boolean(standby);
-    this.report({ type: "screen", on_air: !this.standby });
+    this.tellIfOnAir();
+  }
+
+  // A live house takes a plain tab for the operator's, having a look. In a rehearsal it is all the audience.
+  tellIfOnAir() {
+    const onAir = Boolean(this.captured || this.rehearsal) && !this.standby && !document.hidden;
+    this.report({ type: "screen", on_air: onAir });
   }
 
   report(message) {
