@@ -9,9 +9,8 @@ import msgspec
 from livehouse.core.calls import MAX_RETRY_AFTER_MS, Fault, Reply, Request
 from livehouse.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, WallMs, midnight_before
 from livehouse.core.events import Degraded, Recovered
-from livehouse.core.tally import DayTotal
+from livehouse.core.tally import LEAP_MS, DayTotal
 from livehouse.core.world import LLMStatus, World
-from livehouse.engine.leaps import believed_ms
 from livehouse.engine.requests import Budget
 from livehouse.engine.step import Step
 
@@ -19,6 +18,7 @@ _HEAD_START_MS = 2 * HOUR_MS  # so that the first minutes of a day have somethin
 _FIRST_BACKOFF_MS = 5000
 _MAX_BACKOFF_MS = 5 * MINUTE_MS
 _MAX_BOOKINGS = 64
+_NEWBORN_CYCLES = 3
 _METERED = (
     "day_wall_ms", "spent_microusd", "for_tips_microusd", "input_tokens", "output_tokens",
     "last_cost_microusd", "tally",
@@ -29,13 +29,26 @@ _BANTER_MARGIN_PERCENT = 12  # of the day's money, which banter leaves for answe
 _SLOWEST_TALK_MS = 8 * MINUTE_MS
 
 
+def note_reading(world: World, jump_ms: int, *, after_stop: bool) -> None:
+    """`jump_ms` is how long after the last reading of the clock this one is."""
+    status, now = world.llm, world.wall_ms
+    if abs(jump_ms) > LEAP_MS or (jump_ms < 0 and status.tally.carry_wall_ms):
+        left_ms = DAY_MS - (now - jump_ms - status.day_wall_ms) % DAY_MS
+        status.tally.note_leap(now, jump_ms, left_ms, after_stop=after_stop)
+        if world.cycle <= _NEWBORN_CYCLES:  # its first reading may be the wrong one, and all was spent today
+            midnight = WallMs(now + DAY_MS - (now - status.day_wall_ms) % DAY_MS)
+            status.tally.carry_wall_ms = max(status.tally.carry_wall_ms or midnight, midnight)
+
+
 def roll_day(world: World, follow_clock: bool) -> None:
-    status, now = world.llm, believed_ms(world, world.wall_ms)
+    status, now = world.llm, world.wall_ms
+    if status.tally.carry_wall_ms:
+        status.tally.end_carry_if_due(now)
     if not 0 <= now - status.day_wall_ms < DAY_MS:
         # A rebased snapshot keeps its own midnight, so that it plays the same at any hour.
         day = WallMs(midnight_before(now) if follow_clock else now - (now - status.day_wall_ms) % DAY_MS)
         leaving = DayTotal(status.day_wall_ms, status.spent_microusd)
-        status.spent_microusd = status.tally.turn(leaving, day, leapt=world.leap is not None)
+        status.spent_microusd = status.tally.turn(leaving, day)
         status.day_wall_ms, status.input_tokens, status.output_tokens = day, 0, 0
         status.for_tips_microusd = 0
         status.last_cost_microusd = 0  # or one very dear call would bar every later one
@@ -69,9 +82,9 @@ def _has_room(step: Step, budget: Budget, cost_microusd: int) -> bool:
     """The cap is let out evenly over the day, but for a reserve that only bigger tips may touch."""
     status, cap = step.world.llm, step.options.daily_cap_microusd
     reserve = cap * step.rules.tip_reserve_percent // 100
-    elapsed_ms = believed_ms(step.world, step.now) - status.day_wall_ms
-    allowed = (cap - reserve) * min(DAY_MS, elapsed_ms + _HEAD_START_MS) // DAY_MS
-    if status.spent_microusd + cost_microusd < allowed + (reserve if budget == "reserve" else _drawn(step)):
+    paced = (cap - reserve) * min(DAY_MS, step.now - status.day_wall_ms + _HEAD_START_MS) // DAY_MS
+    allowed = min(paced + (reserve if budget == "reserve" else _drawn(step)), cap - status.tally.carried)
+    if status.spent_microusd + cost_microusd < allowed:
         return True
     _degrade(step, "budget", "the daily cap allows no more for now")
     return False
@@ -87,7 +100,7 @@ def _against_plan(step: Step) -> tuple[int, int, int]:
     """What is unspent of the plan so far, what the plan adds in this hour, and all that it has."""
     status = step.world.llm
     whole = step.options.daily_cap_microusd * (100 - step.rules.tip_reserve_percent) // 100
-    elapsed_ms = min(DAY_MS - 1, max(0, believed_ms(step.world, step.now) - status.day_wall_ms))
+    elapsed_ms = min(DAY_MS - 1, max(0, step.now - status.day_wall_ms))
     (start, low), (end, high) = next(one for one in pairwise(_TALK_PLAN) if elapsed_ms < one[1][0] * HOUR_MS)
     hourly = whole * (high - low) // 100 // (end - start)
     planned = whole * low // 100 + hourly * (elapsed_ms - start * HOUR_MS) // HOUR_MS

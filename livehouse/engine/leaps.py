@@ -2,12 +2,12 @@
 
 import msgspec
 
-from livehouse.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, WallMs
+from livehouse.core.clock import DAY_MS, WallMs
 from livehouse.core.rebase import shifted
+from livehouse.core.tally import DOUBT_MS, LEAP_MS
 from livehouse.core.world import Leap, World
 
-LEAST_MS = HOUR_MS
-DOUBT_MS = 15 * MINUTE_MS
+LEAST_MS = LEAP_MS
 LONGEST_DOWNTIME_MS = 7 * DAY_MS  # up to this, a leap forward is more likely a stop than a fault
 
 

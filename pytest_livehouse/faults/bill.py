@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from livehouse.core.clock import DAY_MS, day_number
+from livehouse.core.clock import day_number
 from pytest_livehouse.faults.oracle import require
 
 MOST_MICROUSD = 10_000  # for one call
@@ -25,6 +25,4 @@ class Bill:
             return
         day = day_number(now - self.wrong_by_ms)
         self._by_day[day] += cost_microusd
-        # A clock that is a few days ahead passes for a stop of the house, until it comes back.
-        if not 0 < self.wrong_by_ms < 30 * DAY_MS:
-            require(self._by_day[day] <= self.cap_microusd, "the daily cap was passed", self._by_day[day])
+        require(self._by_day[day] <= self.cap_microusd, "the daily cap was passed", self._by_day[day])

@@ -90,3 +90,41 @@ def test_a_corrected_clock_keeps_the_days_spending(wrong_ms, for_ms):
         house.driver.submit(())
         house.wait(for_ms / 1000)
     assert house.world.llm.spent_microusd == llm.microusd
+
+
+def jump(house, by_ms):
+    house.driver.now += by_ms
+    house.driver.submit(())
+
+
+@pytest.mark.parametrize("ahead_ms", [33 * HOUR_MS, 6 * DAY_MS + 10 * HOUR_MS])
+def test_a_clock_that_is_days_ahead_gets_no_new_allowance_however_long_it_holds(ahead_ms):
+    house = Simulation(llm := Billed(), daily_cap_microusd=CAP)
+    house.run_cycles(6)
+    spend_all(house)
+    jump(house, ahead_ms)
+    house.wait(3600)
+    spend_all(house)
+    assert CAP * 0.8 < llm.microusd <= CAP
+
+
+@pytest.mark.parametrize("behind_ms", [2 * DAY_MS, 4000 * DAY_MS])
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_house_that_began_under_a_wrong_clock_keeps_to_the_cap(behind_ms, restart):
+    house = Simulation(llm := Billed(), daily_cap_microusd=CAP)
+    spend_all(house)
+    house.restart(behind_ms // 1000) if restart else jump(house, behind_ms)
+    house.wait(3600)
+    spend_all(house)
+    assert CAP * 0.8 < llm.microusd <= CAP
+
+
+def test_after_a_real_stop_the_new_day_has_its_whole_allowance():
+    house = Simulation(llm := Billed(), daily_cap_microusd=CAP)
+    house.run_cycles(6)
+    spend_all(house)
+    house.restart(33 * 3600)
+    llm.microusd = 0
+    house.wait(15 * 60)
+    spend_all(house)
+    assert CAP * 0.7 < llm.microusd <= CAP

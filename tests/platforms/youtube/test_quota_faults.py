@@ -2,9 +2,10 @@ from asyncio import sleep
 
 import pytest
 
-from livehouse.core.clock import DAY_MS
+from livehouse.core.clock import DAY_MS, HOUR_MS, MINUTE_MS
+from livehouse.platforms.failures import FeedError
 from livehouse.platforms.youtube import YouTubeConfig
-from livehouse.platforms.youtube.quota import Quota
+from livehouse.platforms.youtube.quota import Quota, _midnight_ms
 from tests.platforms.support import START_MS, in_virtual_time
 
 
@@ -25,3 +26,22 @@ async def test_a_corrected_clock_keeps_the_count(desk, wrong_ms):
         quota = Quota(YouTubeConfig(channel="@house"), desk)
         await quota.spend(units)
     assert quota.used == 1010
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_clock_that_leaps_ahead_gets_no_new_quota_while_the_old_day_may_still_be_on(desk, restart):
+    def at(ms):
+        desk.now = lambda: _midnight_ms("2027-01-04") + ms
+
+    at(12 * HOUR_MS)
+    quota = Quota(config := YouTubeConfig(channel="@house"), desk)
+    await quota.spend(9895)
+    at(leapt_ms := 2 * DAY_MS + 20 * HOUR_MS)
+    quota = Quota(config, desk) if restart else quota
+    await quota.spend(5)
+    with pytest.raises(FeedError, match="quota"):
+        await quota.spend(5)
+    for minutes in range(15, 12 * 60 + 1, 15):
+        at(leapt_ms + minutes * MINUTE_MS)
+        assert bool(quota.urgent_gap_ms()) == (not restart and minutes < 12 * 60)
+    await quota.spend(5)
