@@ -7,7 +7,7 @@ from msgspec import Struct
 from livehouse.core.air import Segment
 from livehouse.core.events import Quote
 from livehouse.core.inputs import Tip
-from livehouse.core.records import Receipt, Viewer
+from livehouse.core.records import OwedScene, Receipt, Viewer
 from livehouse.core.show import Text
 
 Ending = Literal["aired", "unseen", "withdrawn", "dropped"]
@@ -79,6 +79,12 @@ class OwnPurchaseRestored(Signal):
 
     item_id: str
     paid_lc: int
+
+
+class ScenesRestored(Signal):
+    """At the end of a restore: the paid scenes that were owed and are not in hand. Put on your own again."""
+
+    lost: list[OwedScene]
 
 
 class ThanksOwed(Signal):

@@ -1,15 +1,18 @@
 """Brings back, from the journal, what a save has missed. Applying any of it twice changes nothing."""
 
 from copy import copy
+from functools import partial
+from operator import is_
 
 from livehouse.core.clock import day_number
 from livehouse.core.inputs import CatchUp, Mute, Removal
-from livehouse.core.records import Receipt
-from livehouse.core.signals import OwnPurchaseRestored, PurchaseRestored
-from livehouse.engine import banners, calls, corrections, moderation, tips, viewers
+from livehouse.core.records import OwedScene, Receipt
+from livehouse.core.signals import OwnPurchaseRestored, PurchaseRestored, ScenesRestored
+from livehouse.core.world import Pending
+from livehouse.engine import air, banners, calls, corrections, moderation, tips, viewers
 from livehouse.engine.step import Step
 from livehouse.store import owed
-from livehouse.store.journal_lines import Purchased, ThanksGiven, Tipped
+from livehouse.store.journal_lines import Purchased, ScenesOwed, ThanksGiven, Tipped
 
 
 def catch_up(step: Step, _: CatchUp) -> None:
@@ -18,6 +21,7 @@ def catch_up(step: Step, _: CatchUp) -> None:
     world, shown = step.world, len(step.events)
     world.production = step.store.production
     present, step.restoring = (step.now, step.house_ms), True
+    scenes, is_told = owed.scenes(world), False
     for entry in step.store.missed():
         step.now, step.house_ms = entry.wall_ms, entry.house_ms  # the ledger keeps the first dates
         for change in entry.changes:
@@ -31,6 +35,8 @@ def catch_up(step: Step, _: CatchUp) -> None:
                         step.notify(OwnPurchaseRestored(change.item_id, change.paid_lc))
                 case ThanksGiven():
                     _restore_thanks(step, change.tip_keys)
+                case ScenesOwed():
+                    scenes, is_told = change.scenes, True
                 case Mute():
                     moderation.mute(step, change)
                 case Removal():
@@ -39,8 +45,24 @@ def catch_up(step: Step, _: CatchUp) -> None:
         world.seq = max(world.seq, entry.seq)
         del step.events[shown:]
     (step.now, step.house_ms), step.restoring = present, False
+    _restore_scenes(step, scenes, is_told)
+    del step.events[shown:]
     for key in world.streaks:
         tips.keep_open(step, key, world.streaks[key].lc)
+
+
+def _restore_scenes(step: Step, scenes: list[OwedScene], is_told: bool) -> None:
+    """Those that were owed come back. If the journal has told which they are, the others have aired."""
+    lost = list(scenes)
+    for scene, holder in list(owed.scenes_in_hand(step.world)):
+        if scene in lost:
+            lost.remove(scene)
+        elif is_told and isinstance(holder, Pending):
+            del step.world.pending[holder.id]
+        elif is_told:
+            air.drop(step, partial(is_, holder), "dropped")
+    step.notify(ScenesRestored(lost))
+    calls.send_asks(step, hold=True)
 
 
 def _restore_thanks(step: Step, keys: tuple[str, ...]) -> None:

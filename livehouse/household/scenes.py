@@ -207,9 +207,18 @@ def authored(step: Step, kind: SceneKind, scene_id: str, opener: str) -> list[Cu
 
 
 def remember(step: Step, importance: int, scene_id: str, title: Text, premise: str) -> None:
-    step.remember(importance, premise[:200], f"{scene_id} {title.ja} {title.en}")
+    step.remember(importance, premise[:200], _about(scene_id, title))
     for resident in step.world.characters.values():
         note_episode(resident, f"[{title.en}]")
+
+
+def forget(step: Step, scene_id: str, title: Text) -> None:
+    for memory in [one for one in step.memories if one.about == _about(scene_id, title)]:
+        step.forget(memory)
+
+
+def _about(scene_id: str, title: Text) -> str:
+    return f"{scene_id} {title.ja} {title.en}"
 
 
 def _next_number(step: Step) -> int:

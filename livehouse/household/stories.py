@@ -3,8 +3,9 @@
 from msgspec import Struct
 
 from livehouse.core.clock import day_number
+from livehouse.core.events import SceneKind
 from livehouse.core.records import Receipt
-from livehouse.core.signals import SegmentEnded, Settled
+from livehouse.core.signals import ScenesRestored, SegmentEnded, Settled
 from livehouse.core.world import Supporter
 from livehouse.engine import Mechanic, Step, on
 from livehouse.household import scenes, staging
@@ -36,6 +37,18 @@ class Stories(Mechanic):
         scene, is_over = ended.segment.scene, ended.segment.tag == staging.STORY and ended.ending == "aired"
         if scene and is_over and (item := step.show.items.get(scene.id)):
             scenes.remember(step, 10, scene.id, item.name, item.premise or item.name.en)
+
+    @on(ScenesRestored)
+    def put_on_again(self, step: Step, _: State, restored: ScenesRestored) -> None:
+        for scene in restored.lost:
+            if scene.kind in ("story", "look_back") and (item := step.show.items.get(scene.id)):
+                viewer = next(
+                    (Supporter(key, step.store.viewer(key).name) for key in scene.viewer_keys), None
+                )
+                kind: SceneKind = "story" if scene.kind == "story" else "look_back"
+                scenes.ask(step, "scene", scene.id, kind, viewer=viewer, worth_lc=scene.worth_lc)
+                if kind == "story":  # the restore took it as lived
+                    scenes.forget(step, scene.id, item.name)
 
     @on(LatePurchase)
     def after_late_purchase(self, step: Step, _: State, late: LatePurchase) -> None:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from livehouse.core.clock import HouseMs, WallMs
 from livehouse.core.inputs import Mute, Removal
-from livehouse.core.records import Receipt
+from livehouse.core.records import OwedScene, Receipt
 
 FORMAT = 2
 SUM_BYTES = 8
@@ -60,7 +60,13 @@ class Purchased(Struct, frozen=True, tag="purchase"):
     paid_lc: int
 
 
-Change = Tipped | Purchased | ThanksGiven | Mute | Removal
+class ScenesOwed(Struct, frozen=True, tag="scenes"):
+    """All that are, whenever that changes."""
+
+    scenes: list[OwedScene]
+
+
+Change = Tipped | Purchased | ThanksGiven | ScenesOwed | Mute | Removal
 
 
 class Commit(Struct, frozen=True, tag="commit"):

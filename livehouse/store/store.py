@@ -15,9 +15,9 @@ from msgspec.structs import astuple
 from livehouse.core.clock import DAY_MS
 from livehouse.core.events import Size
 from livehouse.core.inputs import IN_DOUBT, Mute, Removal
-from livehouse.core.records import LedgerEntry, LedgerKind, Memory, Receipt, Viewer
+from livehouse.core.records import LedgerEntry, LedgerKind, Memory, OwedScene, Receipt, Viewer
 from livehouse.core.world import World
-from livehouse.store import retention
+from livehouse.store import owed, retention
 from livehouse.store.files import DamagedSave, failing_as, journal_of, marks_of, reading
 from livehouse.store.journal import KEPT_WORD_DAYS, Journal
 from livehouse.store.journal_lines import (
@@ -25,6 +25,7 @@ from livehouse.store.journal_lines import (
     Commit,
     Purchased,
     Record,
+    ScenesOwed,
     ThanksGiven,
     Words,
     wordless,
@@ -80,16 +81,23 @@ class _Due(msgspec.Struct):
 
 
 class Store:
-    """The save at `path`, which it locks, or with no path a new one in memory."""
+    """The save at `path`, which it locks, or with no path a new one in memory, or the open copy `db`."""
 
-    def __init__(self, path: str | PathLike[str] | None = None, *, production: bool = False) -> None:
+    def __init__(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        production: bool = False,
+        db: sqlite3.Connection | None = None,
+    ) -> None:
         self.path = None if path is None else Path(path)
         self.production = production
         self.journal: Journal | None = None
         self._due = _Due()
+        self._scenes: list[OwedScene] | None = None  # as the journal was last told
         self._erased = True  # a kill may have come between an erasure and the emptying of the -wal
         with ExitStack() as closing, failing_as(f"cannot open the save {self.path}"):
-            self.db = open_save(self.path, production, closing)
+            self.db = db or open_save(self.path, production, closing)
             self._run = self.db.cursor().execute
             self._empty_wal = partial(retention.empty_write_ahead_log, self.db)
             if self.path:
@@ -119,12 +127,17 @@ class Store:
         self._closing.close()
 
     def begin(self) -> None:
+        if self.journal and self._scenes is None:
+            self._scenes = owed.scenes(self.world())
         if not self.db.in_transaction:
             self._run("BEGIN IMMEDIATE")
 
     def commit(self, world: World) -> None:
         self._run(_SAVE_WORLD, (_encode(world),))
         due, journal = self._due, self.journal
+        scenes = owed.scenes(world) if journal else None
+        if scenes != self._scenes:
+            due.changes.append(ScenesOwed(scenes or []))
         if journal and (due.blanks or due.blank_before_ms):
             journal.blank(due.blanks, due.blank_before_ms)
         if journal and (due.changes or due.caught_up):
@@ -135,7 +148,7 @@ class Store:
         else:
             self._run("COMMIT")
         if journal:
-            self._due = _Due()
+            self._due, self._scenes = _Due(), scenes
             if self._erased:
                 with suppress(sqlite3.Error):  # the commit stands, and the next one tries again
                     self._erased = not self._empty_wal()
@@ -215,7 +228,7 @@ class Store:
         for key, muted in put_out:
             platform, _, user_id = key.partition(":")
             mutes.append(Mute(platform, user_id, "mute" if muted else "ban"))
-        yield Commit(world.wall_ms, world.cycle_house_ms, world.seq, mutes)
+        yield Commit(world.wall_ms, world.cycle_house_ms, world.seq, [*mutes, ScenesOwed(owed.scenes(world))])
 
     # Tips and the ledger
 

@@ -12,11 +12,13 @@ from fractions import Fraction
 from math import floor
 from typing import Any
 
-from livehouse.core.events import Banner, BannerShown, Event, Held, Line, Thanked
+from livehouse.core.events import Banner, BannerShown, Event, Held, Line, SceneStarted, Thanked
 from livehouse.core.inputs import MICROS, TIKTOK_COINS, CorrectTip, Input, ResolveHeld, Tip
 from livehouse.core.numbers import MAX_STREAK_COUNT, MAX_TIP_LC
 from livehouse.core.show import STATS, Show
 from livehouse.rules.names import spoken_name
+
+_GIFT_SCENES = ("story", "outing")
 
 
 class Broken(AssertionError):
@@ -51,6 +53,9 @@ class Oracle:
         self._said: dict[str, str] = {}  # the thanks that have aired, by their largest tip
         self._seen: set[str] = set()  # the tips whose banner a page has displayed
         self._owned: set[str] = set()
+        self._scene = ""  # the last that began
+        self._bought: set[str] = set()
+        self._scenes_seen: set[str] = set()
         self._seq = 0
 
     def acknowledged(self, inputs: Sequence[Input], events: Sequence[Event]) -> None:
@@ -77,10 +82,14 @@ class Oracle:
             elif isinstance(event, Thanked):
                 self._check_thanks(event)
 
-    def saw(self, event: Line | BannerShown) -> None:
+    def saw(self, event: Line | BannerShown | SceneStarted) -> None:
         """The page displayed this, whatever the house believes."""
         if isinstance(event, BannerShown):
             self._seen.update(event.tip_keys)
+        elif isinstance(event, SceneStarted):
+            self._scene = event.id
+        elif event.kind in _GIFT_SCENES:
+            self._scenes_seen.add(self._scene)
         elif event.tip_key:
             self._said[event.tip_key] = f"{self._said.get(event.tip_key, '')} {event.ja}"
 
@@ -140,6 +149,7 @@ class Oracle:
                 require(tip_key is None or self._parts_lc[tip_key], "a purchase has no tip", tip_key)
                 bought.add(subject)
                 buyers.add(tip_key)
+        self._bought = bought
         require(total == world["balance"], "the ledger does not explain the balance", total, world["balance"])
         if credited != self.worth_lc:
             wrong = {
@@ -153,6 +163,8 @@ class Oracle:
         require(reserved <= total, "money that was reserved has been spent", reserved, total)
 
     def check_at_rest(self) -> None:
+        for item_id in self._bought - self._scenes_seen:
+            require(self._show.items[item_id].kind not in _GIFT_SCENES, "a paid scene never aired", item_id)
         matter = {key: lc for key, lc in self._parts_lc.items() if lc >= self._show.rules.medium_lc}
         for key, lc in (dict.fromkeys(self.held, 0) | self.worth_lc | matter).items():
             require(self._thanks[key], "a tipper was never thanked", key)

@@ -11,7 +11,7 @@ from livehouse.core.air import About, Cue, Rank, Scene, Segment
 from livehouse.core.events import Source
 from livehouse.core.said import Said
 from livehouse.core.show import Entry, Item, Text, Words
-from livehouse.core.signals import SegmentEnded, Settled
+from livehouse.core.signals import ScenesRestored, SegmentEnded, Settled
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, Step, on
 from livehouse.engine.requests import Budget
@@ -156,6 +156,12 @@ class Occasions(Mechanic):
     def after_late_purchase(self, step: Step, _: State, late: LatePurchase) -> None:
         stage(step, late.item_id, [key for key, _ in late.givers], step.show.items[late.item_id].price)
 
+    @on(ScenesRestored)
+    def put_on_again(self, step: Step, _: State, restored: ScenesRestored) -> None:
+        for scene in restored.lost:
+            if scene.kind in ("performance", "outing"):
+                stage(step, scene.id, scene.viewer_keys, scene.worth_lc, picture=scene.picture)
+
     @on(SegmentEnded)
     def close(self, step: Step, _: State, ended: SegmentEnded) -> None:
         segment, scene = ended.segment, ended.segment.scene
@@ -170,7 +176,13 @@ class Occasions(Mechanic):
 
 
 def stage(
-    step: Step, item_id: str, givers: Sequence[str], worth_lc: int, message: str = "", tip_key: str = ""
+    step: Step,
+    item_id: str,
+    givers: Sequence[str],
+    worth_lc: int,
+    message: str = "",
+    tip_key: str = "",
+    picture: str = "",
 ) -> None:
     """Puts on a performance or an outing that has been paid for. Any other item is left alone."""
     item = step.show.items.get(item_id)
@@ -186,7 +198,7 @@ def stage(
         "givers": list(givers[: credits.MOST_NAMED]),
         "worth_lc": max(1, worth_lc),
         "twist": twist,
-        "picture": _picture(data.pictures.get(item_id, {}), message, step.world.seed + number),
+        "picture": picture or _picture(data.pictures.get(item_id, {}), message, step.world.seed + number),
     }
     keys, tipped = ((tip_key,), {"tipped": True}) if tip_key else ((), {})
     step.asks.append(Pending(item.kind, item_id, number, tip_keys=keys, details=details | tipped))
