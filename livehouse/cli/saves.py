@@ -58,6 +58,7 @@ def restore(
     )
     if swap.kept:
         print(f"The file that it replaced is now {swap.kept}")
+        print("If that is damaged, the house deletes it in 7 days. Move it elsewhere to keep it.")
     if not swap.had_journal:
         print("Warning: there was no journal, so any tips since that backup are missing.")
     _bring_tips_back(path, swap.production, house_app)

@@ -23,6 +23,7 @@ from livehouse.engine import (
     calls,
     controls,
     corrections,
+    expiry,
     leaps,
     moderation,
     opening,
@@ -50,6 +51,7 @@ _HANDLERS: dict[type[i.Input], Callable[[Step, Any], None]] = {
     i.DismissHeld: corrections.dismiss_held,
     i.CorrectTip: corrections.correct,
     i.CatchUp: restoring.catch_up,
+    expiry.Expire: expiry.expire_backup,
     i.Comment: viewers.hear,
     i.Removal: moderation.remove,
     i.Membership: viewers.note_member,
@@ -252,6 +254,7 @@ class Engine:
         store.begin()
         if self._lasting:
             self._lasting.recover(step)
+        budget.note_reading(world, jump_ms, after_stop=not self._resumed or world.paused)
         budget.roll_day(world, options.follow_clock)
         if self._unreported or not self._resumed:
             self._open(step, order.inputs_only)

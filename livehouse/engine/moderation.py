@@ -1,6 +1,5 @@
 """Removals, time-outs, bans and mutes. The money always stays."""
 
-import re
 from collections.abc import Sequence
 
 import msgspec
@@ -17,8 +16,6 @@ from livehouse.rules.text import quoted
 from livehouse.store import retention
 
 TIME_OUT_REACH_MS = 10 * MINUTE_MS  # a time-out takes the words of tips as recent as this
-
-_KEY = re.compile(rb'"[a-z][a-z0-9_]*:(?:[^"\\]|\\.)+"')
 
 
 def moderation_first(inputs: Sequence[Input]) -> Sequence[Input]:
@@ -82,7 +79,7 @@ def mute(step: Step, order: Mute) -> None:
 
 def keys_in_mind(step: Step) -> set[str]:
     """The keys of the viewers and messages that the world, its mechanics and the memories refer to."""
-    keys = {msgspec.json.decode(key) for key in _KEY.findall(msgspec.json.encode(step.world))}
+    keys = retention.keys_in(msgspec.json.encode(step.world))
     return keys | {key for memory in step.memories for key in (memory.viewer_key, memory.message_key) if key}
 
 

@@ -55,6 +55,7 @@ class Options(Struct, frozen=True):
     most_cost_microusd: Callable[[Request], int] | None = None  # of one call, if calls cost anything
     brief: bool = False  # whether prompts with comments end with a short brief of the situation
     screen: ScreenKind = "assumed"  # at the start. The web app says "none", and then tells of its pages.
+    lasting_names: tuple[str, ...] = ()  # platforms whose supporters' names need no refreshing
 
 
 class Named(Protocol):

@@ -96,6 +96,7 @@ class LiveHouse:
             daily_cap_microusd=settings.daily_cap_microusd,
             most_cost_microusd=most_cost_of(self._model),
             brief=settings.livehouse_brief,
+            lasting_names=parts.lasting_names(settings, self.store),
         )
 
     async def __aenter__(self) -> Self:

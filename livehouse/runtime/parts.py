@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 from livehouse.core.calls import LLM
 from livehouse.core.clock import WallMs
 from livehouse.core.errors import BadInput, require_extra
+from livehouse.core.platform import YOUTUBE
 from livehouse.core.ports import Feed
 from livehouse.core.show import Show
 from livehouse.llm.recording import Recorder
 from livehouse.mock import RecordedLLM, RuleBasedLLM, TemplateLLM
 from livehouse.runtime.app import App, choose_app
 from livehouse.runtime.settings import Settings
+from livehouse.store import Store
 from livehouse.voice import Speaker
 
 if TYPE_CHECKING:
@@ -114,6 +116,11 @@ def build_feeds(settings: Settings, app: App) -> list[Feed]:
         require_extra("tiktok", "TikTokLive")
         feeds.append(TikTokFeed(tiktok))
     return feeds
+
+
+def lasting_names(settings: Settings, store: Store) -> tuple[str, ...]:
+    """YouTube's 30 days are a term of its API, so they bind no name in a house that has never called it."""
+    return () if settings.youtube_api_key or store.cursor("youtube.quota") else (YOUTUBE.name,)
 
 
 def youtube_config(settings: Settings) -> "YouTubeConfig | None":

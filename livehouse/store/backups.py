@@ -56,10 +56,14 @@ def back_up(path: Path, kind: Kind = "manual", now: datetime | None = None) -> P
     return target
 
 
+def require_room(source: Path, folder: Path) -> None:
+    if shutil.disk_usage(folder).free < 2 * source.stat().st_size + _SPARE_BYTES:
+        raise OSError("the copy would fill the disk")
+
+
 def _copy(path: Path, target: Path) -> None:
     with reading(path) as source, making(target) as copy:
-        if shutil.disk_usage(target.parent).free < 2 * path.stat().st_size + _SPARE_BYTES:
-            raise OSError("the copy would fill the disk")
+        require_room(path, target.parent)
         source.backup(copy)
         copy.execute("VACUUM")  # the unused parts of a page may hold words that were erased
 

@@ -14,14 +14,16 @@ from livehouse import App
 from livehouse.core.calls import Usage
 from livehouse.core.clock import CYCLE_MS, DAY_MS, FIRST_NOON, HOUR_MS, MINUTE_MS, HouseMs, WallMs, day_number
 from livehouse.core.errors import SaveError
-from livehouse.core.events import BannerShown, Cleared, Event, Line, Thanked
+from livehouse.core.events import BannerShown, Cleared, Event, Line, SceneStarted, Thanked
 from livehouse.core.inputs import Answer, CorrectTip, Input, Pause, ResolveHeld, ScreenChanged, Shown, Tip
 from livehouse.engine import Engine, Options, Outcome
 from livehouse.engine.drivers.live import amount_of
 from livehouse.engine.leaps import believed_ms
+from livehouse.engine.sweeping import Sweep
 from livehouse.engine.views import state_view
+from livehouse.store import owed
 from livehouse.store.backups import back_up, backups
-from livehouse.store.files import beside, journal_of
+from livehouse.store.files import backups_of, beside, journal_of
 from livehouse.store.restore import swap_in
 from pytest_livehouse.faults.bill import MOST_MICROUSD, Bill
 from pytest_livehouse.faults.disk import FailingStore
@@ -31,6 +33,7 @@ from pytest_livehouse.faults.traffic import Traffic
 
 ON_DISK_ONE_IN = 5  # seeds that have a real file, with its journal, backups and restores
 _STORY_LINES = 12
+_WRONG_MS = (-4000 * DAY_MS, -9 * HOUR_MS, 9 * HOUR_MS, 2 * DAY_MS, 4000 * DAY_MS)
 _CALM_MS = 3 * DAY_MS  # the longest that a house may take to come right; the daily cap can take a day
 
 
@@ -75,7 +78,10 @@ class Storm:
             self._store = FailingStore(self._path)
             closing.callback(lambda: self._store.close())
             self._watching = self._random.random() < 0.8
-            self._start()
+            if self._random.random() < 0.1:
+                self._start_wild()
+            else:
+                self._start()
             moves = self._moves()
             for move in self._random.choices(list(moves), list(moves.values()), k=steps):
                 move()
@@ -85,7 +91,7 @@ class Storm:
     def _moves(self) -> dict[Callable[[], None], float]:
         rare = [self._replay, self._restart, self._jump_clock, self._pause_or_resume, self._resolve_held]
         rare += [self._crash_loop, self._go_wild, self._rise_late, self._correct, self._toggle_screen]
-        rare += [self._back_up, self._restore] * self._on_disk
+        rare += [self._back_up, self._restore, self._sweep] * self._on_disk
         return {self._send: 25, self._deliver: 30, self._wait: 20} | {
             move: self._random.choice((0, 2, 5)) for move in rare
         }
@@ -152,7 +158,9 @@ class Storm:
         """Plays the page, which shows what it is sent unless it has hung."""
         self._reports = []
         for event in events if self._watching else ():
-            if isinstance(event, Line | BannerShown):
+            if isinstance(event, SceneStarted):
+                self._oracle.saw(event)
+            elif isinstance(event, Line | BannerShown):
                 if self._strikes("hung"):
                     self._met["hung page"] += 1
                 else:
@@ -198,6 +206,7 @@ class Storm:
         while self._now < limit and (
             self._engine.world.cycle == cycle
             or self._engine.world.leap
+            or owed.scenes(self._engine.world)
             or store.db.execute(unfinished).fetchone()
         ):
             self._advance(limit)
@@ -246,9 +255,7 @@ class Storm:
 
     def _go_wild(self) -> None:
         """The clock is far off for half a minute, and life goes on meanwhile."""
-        if not self._saved():
-            return  # a house that is born under a wrong clock has nothing to doubt it by
-        wrong_ms = self._random.choice((-4000 * DAY_MS, -9 * HOUR_MS, 9 * HOUR_MS, 2 * DAY_MS, 4000 * DAY_MS))
+        wrong_ms, is_born = self._random.choice(_WRONG_MS), bool(self._saved())
         self._note("wild clock", f"{wrong_ms:+} ms")
         world = self._engine.world
         # While an earlier jump is in doubt, a wild reading that undoes it is the clock put right.
@@ -262,8 +269,19 @@ class Storm:
             self._advance(limit)
         self._bill.wrong_by_ms = 0
         self._move_clock(-wrong_ms)
-        began_day = self._engine.world.day * self._options.follow_clock
+        began_day = self._engine.world.day * self._options.follow_clock * is_born  # or it knew no other day
         require(began_day <= last_day, "a wild clock began a day that has not come", began_day, last_day)
+
+    def _start_wild(self) -> None:
+        """The house is first saved under a wrong clock, which is then put right."""
+        self._bill.wrong_by_ms = wrong_ms = self._random.choice(_WRONG_MS)
+        self._note("born under a wild clock", f"{wrong_ms:+} ms")
+        self._now = WallMs(self._now + wrong_ms)
+        self._start()
+        for _ in range(3):
+            self._step(self._traffic.tip())
+        self._bill.wrong_by_ms = 0
+        self._move_clock(-wrong_ms)
 
     def _crash_loop(self) -> None:
         self._note("crash loop")
@@ -310,6 +328,19 @@ class Storm:
         assert self._path
         self._note("backup")
         self._removed.check_files([back_up(self._path)])
+
+    def _sweep(self) -> None:
+        """Sometimes as if a month had passed. Later restores show that the money is still there."""
+        assert self._path
+        self._note("backups scrubbed", days := self._random.choice((0, 0, 31)))
+        sweep = Sweep(self._engine, self._path)
+        sweep.run(
+            [
+                replace(one, before_day=one.before_day + days, before_ms=one.before_ms + days * DAY_MS)
+                for one in sweep.cutoffs()
+            ]
+        )
+        self._removed.check_files(backups_of(self._path).glob("*"))
 
     def _restore(self) -> None:
         assert self._path

@@ -55,7 +55,7 @@ class LiveDriver:
         self._first_feeds = list(feeds)
         self._inbox = Inbox()
         self._standby = Standby(engine)
-        self._backup = DailyBackup(engine.store.path)
+        self._backup = DailyBackup(engine.store.path, engine)
         self._call_slots = threading.Semaphore(MAX_CALLS_AT_ONCE)
         self._timer: asyncio.TimerHandle | None = None
         self._running = False
