@@ -31,10 +31,11 @@ class TipsThanked(Signal):
 
 
 class LatePurchase(Signal):
-    """An item has come after its tips were thanked."""
+    """An item has come after its tips were settled."""
 
     item_id: str
     givers: list[tuple[str, str]]  # keys and names, the most generous first
+    needs_thanks: bool = True  # or else a tip's own, which are still to come, tell of it
 
 
 class Visited(Signal):

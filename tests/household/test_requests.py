@@ -1,9 +1,11 @@
-"""A performance that is paid for in the middle of talk."""
+"""A scene that is paid for airs, whatever is going on."""
 
 import pytest
 from msgspec.structs import replace
 
 from livehouse import Simulation
+from livehouse.core.events import SceneStarted
+from livehouse.core.inputs import CorrectTip
 from livehouse.mock import RuleBasedLLM
 
 
@@ -23,3 +25,13 @@ def test_a_dance_that_is_asked_for_during_an_answer_is_next_on_air(after_s):
     kinds = [line.kind for line in house.lines[before:]]
     assert kinds[:4] == ["performance"] * 4
     assert "thanks" in kinds
+
+
+@pytest.mark.parametrize("after_s", [0, 120])
+def test_an_outing_airs_when_a_correction_fills_its_fund_before_or_after_the_thanks(after_s):
+    house = Simulation(Slow())
+    house.send(tip := house.platform.tip("youtube", 500, message="バーベキューして"))
+    house.wait(after_s)
+    house.send(CorrectTip(tip.key, house.show.items["barbecue"].price))
+    house.wait(200)
+    assert [one.id for one in house.events_of(SceneStarted) if one.kind == "outing"] == ["barbecue"]

@@ -124,8 +124,7 @@ def _buy_from_fund(step: Step, item_id: str) -> None:
     if last:
         last.item_id = item_id
         step.store.save_tip(last)
-    if last is None or last.thanks == "given":  # or else its own thanks will tell of the item
-        step.notify(LatePurchase(item_id, givers))
+    step.notify(LatePurchase(item_id, givers, needs_thanks=last is None or last.thanks == "given"))
 
 
 def correct_fund(step: Step, tip: Receipt, change_lc: int) -> None:

@@ -204,7 +204,7 @@ class Thanks(Mechanic):
 
     @on(LatePurchase)
     def thank_late(self, step: Step, _: State, late: LatePurchase) -> None:
-        if late.givers and late.item_id in step.show.items:
+        if late.needs_thanks and late.givers and late.item_id in step.show.items:
             who, givers = lines.spokesperson(step), late.givers[: lines.CONTRIBUTORS]
             pool = writing.item_pool(step.show, late.item_id, drowsy=step.world.characters[who].asleep)
             names, item = list(dict.fromkeys(name for _, name in givers)), step.show.items[late.item_id]
