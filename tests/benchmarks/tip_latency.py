@@ -4,6 +4,7 @@ The two servers take turns, so that a busy machine slows both alike.
 """
 
 import asyncio
+import gc
 import json
 import multiprocessing
 import sqlite3
@@ -68,6 +69,7 @@ def house_app(save):
 def serve(make_app, save, listener):
     async def for_ever():
         async with serving(make_app(save), listener):
+            gc.freeze()  # as the runner does
             await asyncio.Future()
 
     asyncio.run(for_ever())

@@ -237,3 +237,19 @@ async def test_a_failed_backup_shows_and_is_tried_again(driver, clock, monkeypat
     clock.ms += 2 * CYCLE_MS
     await until(lambda: not driver.backup_error)
     assert len(backups(driver.engine.store.path)) == 2
+
+
+async def test_a_tip_waits_only_for_its_own_viewers_comments(driver, platform, events):
+    driver.post([platform.comment("tiktok", "hello", username="Ann")])
+    driver.submit([platform.tip("tiktok", 1, username="Ken")])
+    assert not [one for one in events if type(one) is Heard]
+    driver.post([platform.comment("tiktok", "こたつ買って", username="Mika")])
+    assert driver.submit([platform.tip("tiktok", 340, username="Mika")]).receipts[0].item_id == "kotatsu"
+    assert [one.comment.name for one in events if type(one) is Heard] == ["Ann", "Mika"]
+
+
+async def test_a_stream_of_tips_does_not_keep_comments_waiting(driver, platform, events):
+    driver.post([platform.comment("tiktok", "hello", username="Ann")])
+    await until(
+        lambda: driver.submit([platform.tip("tiktok", 1, username="Ken")]) and Heard in map(type, events)
+    )

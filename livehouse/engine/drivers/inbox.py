@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from livehouse.core.inputs import Comment, Gesture, Input, Membership, ViewerCount
+from livehouse.core.inputs import Comment, Gesture, Input, Membership, Tip, ViewerCount
 
 MAX_QUEUED_COMMENTS = 5000  # a platform's largest page has 2,000
 MAX_COMMENTS_PER_S = 1000  # for longer than the queue can absorb; it leaves the loop time for tips
@@ -29,6 +29,7 @@ def _is_trifle(item: Input) -> bool:
 class Inbox:
     def __init__(self) -> None:
         self.parcels: list[Parcel] = []
+        self.since_s = 0.0  # when the first of them came
         self.shed = 0
         self.urgent = 0  # how many of its inputs are not chatter
         self._chatter = 0
@@ -49,6 +50,7 @@ class Inbox:
         self._chatter += kept
         self.urgent += len(inputs) - kept
         if inputs or parcel.committed:
+            self.since_s = self.since_s if self.parcels else now_s
             self.parcels.append(Parcel(inputs, parcel.committed))
 
     def _admits(self, item: Input, now_s: float) -> bool:
@@ -59,6 +61,13 @@ class Inbox:
             self._trifles, self._trifles_second = 0, int(now_s)
         self._trifles += 1
         return self._trifles <= MAX_TRIFLES_PER_S and self._chatter < MAX_QUEUED_COMMENTS // 2
+
+    def may_be_passed_by(self, inputs: Sequence[Input]) -> bool:
+        """A tip does not wait for other viewers' chatter. Its own viewer's may hold its wish."""
+        payers = {item.viewer_key if type(item) is Tip else None for item in inputs}
+        if not payers or None in payers or self.urgent:
+            return False
+        return payers.isdisjoint(getattr(item, "viewer_key", "") for item in self.first(len(self.parcels)))
 
     def first(self, parcels: int) -> list[Input]:
         return [item for parcel in self.parcels[:parcels] for item in parcel.inputs]

@@ -116,13 +116,14 @@ class LiveDriver:
         self.feeds.report(name, state, detail, figures)
 
     def submit(self, inputs: Sequence[Input]) -> Outcome:
-        """Commits inputs now, after what was queued. If it raises, they were not taken."""
+        """Commits inputs now, after what was queued that bears on them. If it raises, they were not taken."""
         if not self._running:
             raise NotRunning
         try:
             if self._inbox.parcels and not self._inbox.urgent:
+                waiting = 0 if self._inbox.may_be_passed_by(inputs) else len(self._inbox.parcels)
                 with suppress(Exception):  # one flush in place of two; whose fault it was is found below
-                    return self._step(inputs, len(self._inbox.parcels))
+                    return self._step(inputs, waiting)
             if not self._drain():
                 raise SaveError(self.save_error)
             return self._step(inputs)
@@ -225,13 +226,13 @@ class LiveDriver:
         self._inbox.finish(parcels)
         if not self._inbox.parcels:
             self._standby.release()
-        for request in outcome.requests:
-            self._begin_call(request)
         for listener in list(self.listeners):
             try:
                 listener(outcome.events)
             except Exception:
                 log.exception("a listener failed")
+        for request in outcome.requests:  # after the screens are written to, as a thread is slow to start
+            self._loop.call_soon(self._begin_call, request)
         return outcome
 
     def _tick(self) -> None:
@@ -254,7 +255,9 @@ class LiveDriver:
             self._timer.cancel()
         if not self._running:
             return
-        wait_s = 0 if self._inbox.urgent else _GATHER_S if self._inbox.parcels else _TICK_S
+        inbox, wait_s = self._inbox, _TICK_S
+        if inbox.parcels:
+            wait_s = 0 if inbox.urgent else inbox.since_s + _GATHER_S - time.monotonic()
         if self.save_error:
             wait_s = _RETRY_S
         elif not self.step_error:
