@@ -10,7 +10,7 @@ from typing import Any, NoReturn, Self
 
 import pytest
 
-from livehouse import App
+from livehouse import HOUSEHOLD, App
 from livehouse.core.calls import LLM, Reply, Request
 from livehouse.core.errors import BadInput, LivehouseError, unknown
 from livehouse.core.events import Degraded, Event, SetAside
@@ -24,8 +24,10 @@ from pytest_livehouse import pinning
 from pytest_livehouse.commands import command_for
 from pytest_livehouse.options import FACTORY, LLM_NAMES
 from pytest_livehouse.plan import Plan
+from pytest_livehouse.spare_save import empty_save
 
 _LLM_FIXTURES = ("recorded_llm", "template_llm", "rule_based_llm")
+_SHIPPED = frozenset(HOUSEHOLD)
 
 
 def fail(message: str) -> NoReturn:
@@ -106,12 +108,16 @@ class HouseFactory:
 
     def simulation(self, snapshot: str | None = None) -> Simulation:
         plan = self.plan
+        if snapshot is not None:
+            save = self.load(snapshot, plan.first_house_ms)
+        else:
+            save = self.closing.enter_context(empty_save()) if self.directed else Store()
         with failing_plainly():
             house = _GuardedSimulation(
                 self.llm(),
                 plan.seed or 0,
                 app=self.app,
-                db=None if snapshot is None else self.load(snapshot, plan.first_house_ms),
+                db=save,
                 time_scale=plan.time_scale,
                 daily_cap_microusd=plan.daily_cap_microusd,
                 first_house_ms=plan.first_house_ms,
@@ -243,8 +249,8 @@ class HouseFactory:
     def fail_on_surprises(self) -> None:
         for house in self.houses:
             house.driver.flush()
-            if house.driver.engine.hooks.panels:
-                _ = house.state  # so that a panel that raises is found too
+            if not _SHIPPED.issuperset(house.app.mechanics) and house.driver.engine.hooks.panels:
+                _ = house.state  # so that a user's panel that raises is found too
                 house.submit()
         if surprises := list(self._surprises()):
             fail("\n".join(surprises))
