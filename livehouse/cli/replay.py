@@ -11,6 +11,7 @@ from livehouse.cli.options import AppName, Json, ShowFolder, print_json
 if TYPE_CHECKING:
     from livehouse.core.events import Event
     from livehouse.core.inputs import Input
+    from livehouse.runtime.app import App
     from livehouse.runtime.simulation import Simulation
 
 app = typer.Typer()
@@ -61,16 +62,26 @@ def replay(
     size = sum(path.stat().st_size for path in files if path.is_file())
     hidden = size < _BAR_FROM_BYTES or not sys.stderr.isatty()
     with (
-        Simulation(app=choose_app(app_name, show)) as house,
+        Simulation(app=_without_talk(choose_app(app_name, show))) as house,
         typer.progressbar(length=size, file=sys.stderr, hidden=hidden) as bar,
     ):
         house.subscribe(count_comments)
-        _play(house, (item for path in files for item in read_capture(path, _advancing(bar), hosts)))
+        with house.driver.stretch():
+            _play(house, (item for path in files for item in read_capture(path, _advancing(bar), hosts)))
         report = _report(house, comments)
     if json:
         print_json(report)
     else:
         _tell(report)
+
+
+def _without_talk(app: "App") -> "App":
+    """Answers and banter buy nothing, and would take a third of the time."""
+    from dataclasses import replace
+
+    from livehouse.household import Banter, Chat
+
+    return replace(app, mechanics=[one for one in app.mechanics if type(one) not in (Chat, Banter)])
 
 
 def _advancing(bar: Any) -> "Callable[[int], None]":

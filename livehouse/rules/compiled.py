@@ -1,7 +1,7 @@
 """A show with the tables that are worked out from it once, because every cycle needs them."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from livehouse.core.clock import CYCLE_MINUTES, DAY_MINUTES, between, is_weekend, minute_of, minute_of_day
 from livehouse.core.said import Said
@@ -68,6 +68,8 @@ class CompiledShow:
         self._may_mention = re.compile(any_of([fold(name) for name in self._called])).search
         self._mention = re.compile(f"(?<![a-zァ-ー]){any_of(self._called)}(?![a-zァ-ヺ])").search
         self._topics = [(fold(word), topic) for topic, words in show.topics.items() for word in words]
+        self._topic_words = re.compile(any_of(word for word, _ in self._topics)).search
+        self._first_topic = cache(self._first_topic_in)
         self.topic = lru_cache(maxsize=1024)(self._topic)
         # Names come again and again, and so do chat's stock phrases.
         self.screen = lru_cache(maxsize=8192)(self._screen)
@@ -89,7 +91,15 @@ class CompiledShow:
         return account_name(name) in self._bots
 
     def _topic(self, folded_text: str) -> str:
-        return next((topic for word, topic in self._topics if word in folded_text), "")
+        """That of the first of the show's words that is in the text."""
+        places, at = [], -1
+        while at < len(folded_text) and (found := self._topic_words(folded_text, at + 1)):
+            at = found.start()
+            places.append(self._first_topic(found[0]))
+        return self._topics[min(places)][1] if places else ""
+
+    def _first_topic_in(self, found: str) -> int:
+        return next(place for place, (word, _) in enumerate(self._topics) if word in found)
 
     def _options(
         self, who: str, owned: frozenset[str], free: tuple[str, ...], barred: tuple[str, ...]

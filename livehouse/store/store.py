@@ -55,7 +55,7 @@ _TIP_COLUMNS = [field for field in Receipt.__struct_fields__ if field != "name"]
 _cells_of_tip = attrgetter(*_TIP_COLUMNS)
 _OWN_PURCHASES = "FROM ledger WHERE kind = 'purchase' AND tip_key IS NULL"
 _SAVE_TIP = _upsert("tips", _TIP_COLUMNS)
-_SAVE_VIEWER = f"REPLACE INTO viewers VALUES ({', '.join('?' * len(Viewer.__struct_fields__))})"
+_SAVE_VIEWER = _upsert("viewers", Viewer.__struct_fields__)
 _SAVE_MEMORY = _upsert("memories", Memory.__struct_fields__)
 _SAVE_WORLD = (
     "INSERT INTO world VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET state_json = excluded.state_json"

@@ -35,6 +35,7 @@ _MESSENGER_ID = lazy_pattern(
     rf"|(?:{_MESSENGERS}|^line) ?[:→] ?[a-z][a-z0-9_.]{{3,30}}+(?! ?[a-z]))"
 )
 _NUMBER_OR_ID_MARK = lazy_pattern("[0-9@:_→]")
+_LETTER_OR_AT = lazy_pattern("[a-z@]")
 _KANJI_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 
 
@@ -51,6 +52,8 @@ def find_details(text: str) -> str | None:
     for number in NUMBER.finditer(text):
         if reason := judge_number(number):
             return reason
+    if not _LETTER_OR_AT.search(text):  # every id has one
+        return None
     has_id = (_MESSENGER.search(text) and _MESSENGER_ID.search(text)) or (
         ("id" in text or "#" in text) and _TAG_OR_ID.search(text)
     )
