@@ -15,6 +15,7 @@ from livehouse.store import retention
 from livehouse.store.retention import OF_PLATFORM, Cutoff
 
 _ANONYMOUS = "匿名さん"
+_LAPSED = "匿名"  # on a tip, where the upgrade takes the other for a ban and 0.1.0 cannot thank no name
 
 
 def erase(db: sqlite3.Connection, cutoffs: Sequence[Cutoff], orders: Sequence[Mute | Removal]) -> None:
@@ -59,8 +60,7 @@ def _unname(db: sqlite3.Connection, key: str, is_put_out: bool) -> None:
             db.execute("UPDATE memories SET text = ? WHERE id = ?", (quoted(_ANONYMOUS) + gave + what, id))
         else:
             db.execute("DELETE FROM memories WHERE id = ?", (id,))
-    # The upgrade takes the stand-in on a tip for a ban, and would never ask for that name again.
-    db.execute("UPDATE tips SET name = ? WHERE viewer_key = ?", (_ANONYMOUS * is_put_out, key))
+    db.execute("UPDATE tips SET name = ? WHERE viewer_key = ?", (_ANONYMOUS if is_put_out else _LAPSED, key))
     db.execute("UPDATE viewers SET name = ? WHERE key = ?", (_ANONYMOUS, key))
 
 

@@ -149,6 +149,7 @@ def test_the_backup_before_an_upgrade_keeps_its_format_and_its_money(save):
         sweep(house, 30)
     assert not in_backups(save, names | words)
     assert set(rows(backup, "SELECT name FROM viewers")) == {("匿名さん",), ("ゆずぽん",)}
+    assert rows(backup, "SELECT key FROM tips WHERE name = ''") == []  # which 0.1.0 cannot thank
     assert (rows(backup, "PRAGMA user_version"), rows(backup, "SELECT * FROM ledger")) == ([(1,)], ledger)
     journal_of(save).unlink()
     swap_in(save, backup)
