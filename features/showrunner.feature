@@ -1,10 +1,10 @@
 Feature: The showrunner
   The operator can steer the show from /control.
 
-  Scenario: A cue is taken even while the model is down
+  Scenario: A cue is not read aloud while the model is down
     Given the LLM is down
     When the operator cues Sara with "パンの話をして"
-    Then Sara says "パンの話"
+    Then Sara does not say "パンの話"
 
   Scenario: An exact line is said as it was written
     When the operator gives John the exact line "五分で戻るね"

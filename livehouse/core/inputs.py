@@ -158,6 +158,7 @@ class ScreenChanged(Input, frozen=True):
     """The first screen has come, or the last has gone. A "page" answers with `Shown`."""
 
     screen: Literal["none", "page", "assumed"]
+    expected_back: bool = True  # or else the previews do not wait for it
 
 
 class Shown(Input, frozen=True):

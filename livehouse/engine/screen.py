@@ -17,7 +17,8 @@ def change(step: Step, order: ScreenChanged) -> None:
     if order.screen != "none":
         _join(step, order.screen)
     elif state.screen != "none":
-        state.screen, state.awaited_wall_ms = "none", WallMs(step.now + air.SCREEN_GRACE_MS)
+        state.screen = "none"
+        state.awaited_wall_ms = WallMs(step.now + air.SCREEN_GRACE_MS) if order.expected_back else None
         for slot in (state.slot, state.banner):
             if slot and 2 * step.now < slot.since_wall_ms + slot.until_wall_ms:
                 slot.shown = False  # less than half of it was seen

@@ -90,7 +90,8 @@ class Screens:
     def set_on_air(self, outbox: Outbox, on_air: bool) -> None:
         if outbox.on_air != on_air:
             outbox.on_air = on_air
-            self._tell_engine()
+            # In a rehearsal the tab has been left for /mock, whose preview must answer at once.
+            self._tell_engine(expected_back=self._house.settings.livehouse_env == "production")
         outbox.standby = not on_air
         self._count()
 
@@ -105,9 +106,9 @@ class Screens:
     def _count(self) -> None:
         self._house.screens = sum(not (one.monitor or one.standby) for one in self.outboxes)
 
-    def _tell_engine(self) -> None:
+    def _tell_engine(self, *, expected_back: bool = True) -> None:
         is_seen = not self.shows_scenario and any(one.on_air for one in self.outboxes)
-        self._house.driver.post([ScreenChanged("page" if is_seen else "none")])
+        self._house.driver.post([ScreenChanged("page" if is_seen else "none", expected_back)])
 
     @property
     def shows_scenario(self) -> bool:

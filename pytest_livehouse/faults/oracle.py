@@ -7,7 +7,7 @@ import json
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from math import floor
 from typing import Any
@@ -18,7 +18,7 @@ from livehouse.core.numbers import MAX_STREAK_COUNT, MAX_TIP_LC
 from livehouse.core.show import STATS, Show
 from livehouse.rules.names import spoken_name
 
-_GIFT_SCENES = ("story", "outing")
+_GIFT_SCENES = {"story": "stories", "outing": "occasions"}  # and the mechanics that put them on
 
 
 class Broken(AssertionError):
@@ -162,9 +162,10 @@ class Oracle:
         reserved = sum(one["lc"] for pot in ("funds", "streaks") for one in world[pot].values())
         require(reserved <= total, "money that was reserved has been spent", reserved, total)
 
-    def check_at_rest(self) -> None:
+    def check_at_rest(self, mechanics: Collection[str]) -> None:
+        staged = [kind for kind, mechanic in _GIFT_SCENES.items() if mechanic in mechanics]
         for item_id in self._bought - self._scenes_seen:
-            require(self._show.items[item_id].kind not in _GIFT_SCENES, "a paid scene never aired", item_id)
+            require(self._show.items[item_id].kind not in staged, "a paid scene never aired", item_id)
         matter = {key: lc for key, lc in self._parts_lc.items() if lc >= self._show.rules.medium_lc}
         for key, lc in (dict.fromkeys(self.held, 0) | self.worth_lc | matter).items():
             require(self._thanks[key], "a tipper was never thanked", key)

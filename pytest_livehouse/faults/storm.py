@@ -210,7 +210,7 @@ class Storm:
             or store.db.execute(unfinished).fetchone()
         ):
             self._advance(limit)
-        self._oracle.check_at_rest()
+        self._oracle.check_at_rest([one.name for one in self._mechanics])
         require(self._engine.world.cycle > cycle, "no cycle came once the faults had stopped")
         off_ms = abs(self._engine.world.cycle_house_ms - self._now) * self._options.follow_clock
         require(off_ms <= HOUR_MS + CYCLE_MS, "the house's date is wrong for good", off_ms)

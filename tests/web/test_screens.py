@@ -96,6 +96,15 @@ async def test_the_operator_sees_what_waits_for_a_screen_and_a_look_uses_none_of
     assert await waiting() == []
 
 
+async def test_in_a_rehearsal_a_tip_does_not_wait_for_a_tab_that_was_hidden(site):
+    page, engine = await site.screen(), site.house.engine
+    for on_air, kind in ((True, "page"), (False, "none")):
+        await page.socket.send(json.dumps({"type": "screen", "on_air": on_air}))
+        await site.eventually(lambda kind=kind: engine.world.air.screen == kind)
+    key = (await site.tip(amount=500))["key"]
+    assert engine.world.air.banner.tip_keys == (key,)
+
+
 async def test_a_screens_reports_are_timed_and_a_previews_are_not(site):
     screen, preview = await site.screen(), await site.screen("?monitor=1")
     for page in (preview, screen):
