@@ -38,6 +38,7 @@ _FLAGS = (
     "--password-store=basic",
     # Without a graphics card, plain software drawing is far cheaper than an emulated one.
     "--disable-gpu",
+    "--audio-buffer-size=2048",  # half as many wakings, for sound that comes some 40 ms later
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-extensions",

@@ -40,8 +40,7 @@ class House:
 
     @property
     def page(self) -> str:
-        # Grabbed at the rate at which it draws, a page has some frames taken twice and others missed.
-        options = httpx.QueryParams(fps="60").merge(self.url.params).set("standby", "1")
+        options = httpx.QueryParams(grabbed="1").merge(self.url.params).set("standby", "1")
         return str(self.url.copy_with(params=options))
 
     async def aclose(self) -> None:

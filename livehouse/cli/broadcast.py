@@ -34,8 +34,7 @@ def broadcast(
     key is in no command line, log or file of its own.
 
     The video is H.264 at 30 frames a second, with a keyframe every 2 s, at 3,000 kbit/s for 1280x720 and
-    6,000 for 1920x1080. The sound is stereo AAC. A machine that cannot keep up drops frames: ?fps=30 in
-    --url saves some CPU, and repeats a frame or two each second.
+    6,000 for 1920x1080. The sound is stereo AAC. A machine that cannot keep up drops frames.
 
     An RTMPS server's certificate is checked, against the system's authorities or SSL_CERT_FILE. The
     browser can reach only the house. As root it has no sandbox.

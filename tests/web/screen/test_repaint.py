@@ -6,7 +6,7 @@ from tests.web.screen.test_art import OPEN_WORLD
 PLAY = """([state, show]) => {
   const world = openWorld(state, show);
   state.characters.john.room = "kitchen";
-  const read = () => new Uint32Array(world.pen.getImageData(0, 0, 480, 270).data.buffer);
+  const read = () => new Uint32Array(world.context.getImageData(0, 0, 480, 270).data.buffer);
   const [draw, shares, changes] = [world.draw.bind(world), [], []];
   world.frame(0);
   world.draw = (region) => {

@@ -10,6 +10,8 @@ const TICK_MS = 100;
 const FRAME_MS = 30;
 // Even a frame that draws nothing costs the browser work, so a 60 Hz display's next one is not asked for.
 const SKIP_MS = 31;
+// Grabbed at the very rate at which it draws, a page would have some frames taken twice and others missed.
+const GRABBED_FRAME_MS = 30;
 const LONGEST_STEP_MS = 250;
 const MOST_MUSIC_PERCENT = 200;
 
@@ -21,7 +23,7 @@ function readOptions() {
     prices: ["yen", "coins"].find((unit) => unit === query.get("prices")),
     monitor: query.get("monitor") === "1",
     standby: query.get("standby") === "1",
-    everyFrame: query.get("fps") === "60",
+    grabbed: query.get("grabbed") === "1",
     sound: query.get("sound") !== "0" && query.get("monitor") !== "1",
     musicVolume: musicPercent >= 0 ? Math.min(musicPercent, MOST_MUSIC_PERCENT) / 100 : 1,
   };
@@ -44,16 +46,19 @@ async function loadArt() {
   }
 }
 
-function animate(screen, everyFrame) {
+function animate(screen, isGrabbed) {
   let lastMs = performance.now();
+  function draw(nowMs) {
+    const stepMs = Math.min(nowMs - lastMs, LONGEST_STEP_MS);
+    lastMs = nowMs;
+    screen.frame(stepMs / 1000);
+  }
+  if (isGrabbed) return setInterval(() => draw(performance.now()), GRABBED_FRAME_MS);
   const ask = () => requestAnimationFrame(onFrame);
   function onFrame(nowMs) {
-    const stepMs = nowMs - lastMs;
-    if (!everyFrame && stepMs < FRAME_MS) return ask();
-    lastMs = nowMs;
-    if (everyFrame) ask();
-    else setTimeout(ask, nowMs + SKIP_MS - performance.now());
-    screen.frame(Math.min(stepMs, LONGEST_STEP_MS) / 1000);
+    if (nowMs - lastMs < FRAME_MS) return ask();
+    setTimeout(ask, nowMs + SKIP_MS - performance.now());
+    draw(nowMs);
   }
   ask();
 }
@@ -76,7 +81,7 @@ async function start() {
     () => (document.body.dataset.connected = false),
   );
   setInterval(() => screen.tick(performance.now()), TICK_MS);
-  animate(screen, options.everyFrame);
+  animate(screen, options.grabbed);
 }
 
 start();

@@ -8,6 +8,7 @@ import { Banners } from "./ui/banners.js";
 import { Board } from "./ui/board.js";
 import { byId, fundName } from "./ui/dom.js";
 import { Hud } from "./ui/hud.js";
+import { Loops } from "./ui/loops.js";
 import { Panel } from "./ui/panel.js";
 import { Scenes } from "./ui/scenes.js";
 import { Subtitles } from "./ui/subtitles.js";
@@ -22,7 +23,7 @@ export class Screen {
   constructor(art, options, report) {
     const sprites = new Sprites(art);
     const clock = new HouseClock();
-    const world = new World(byId("world"), art.plan, sprites, clock);
+    const world = new World(byId("world"), art.plan, sprites, clock, options.grabbed);
     const voice = new Voice(report);
     const sound = options.sound ? new Sound(openAudio(), options) : null;
     const subtitles = new Subtitles({
@@ -50,6 +51,7 @@ export class Screen {
         sound?.setScene(scene);
       },
     });
+    this.loops = new Loops();
     this.hud = new Hud(sprites);
     this.panel = new Panel({ sprites, clock });
     this.board = new Board(options.panel ? this.panel : null, sprites);
@@ -171,6 +173,7 @@ export class Screen {
   frame(stepS) {
     if (!this.state) return;
     this.world.frame(stepS);
+    this.loops.update(performance.now());
     const { current } = this.subtitles;
     current?.bubble.point(this.world.overHead(current.line.character));
   }

@@ -1,45 +1,36 @@
-// Turns grids into canvases, once each, and draws them.
+// Turns grids into bitmaps, once each, and draws them.
 
 import { rgba } from "./art-files.js";
-import { misses } from "./world/repaint.js";
+import { Bitmap, pixelOf } from "./world/bitmap.js";
 
 const PNG_IN_HOUSE_PX = 32;
-
-export function newCanvas(width, height) {
-  return Object.assign(document.createElement("canvas"), { width, height });
-}
+const NO_OUTFITS = [];
 
 function paint(rows, palettes) {
-  const canvas = newCanvas(Math.max(...rows.map((row) => row.length)), rows.length);
-  const colours = new Map(palettes.flatMap((palette) => [...(palette ?? [])]));
-  const pixels = new ImageData(canvas.width, canvas.height);
+  const bitmap = new Bitmap(Math.max(...rows.map((row) => row.length)), rows.length);
+  const colours = palettes.flatMap((palette) => [...(palette ?? [])]);
+  const pixels = new Map(colours.map(([key, colour]) => [key, pixelOf(colour)]));
   rows.forEach((row, y) => {
     for (let x = 0; x < row.length; x++) {
-      if (row[x] === "@" || row[x] === "^") canvas.head = { x, y, fromBehind: row[x] === "^" };
-      else if (colours.has(row[x])) pixels.data.set(colours.get(row[x]), 4 * (y * canvas.width + x));
+      if (row[x] === "@" || row[x] === "^") bitmap.head = { x, y, fromBehind: row[x] === "^" };
+      else bitmap.pixels[y * bitmap.width + x] = pixels.get(row[x]) ?? 0;
     }
   });
-  canvas.getContext("2d").putImageData(pixels, 0, 0);
-  return canvas;
+  return bitmap;
 }
 
 function toHouseSize(png) {
   const shrink = Math.min(1, PNG_IN_HOUSE_PX / Math.max(png.width, png.height));
-  const canvas = newCanvas(Math.ceil(png.width * shrink), Math.ceil(png.height * shrink));
-  canvas.getContext("2d").drawImage(png, 0, 0, canvas.width, canvas.height);
-  return canvas;
+  const [width, height] = [png.width, png.height].map((side) => Math.ceil(side * shrink));
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  canvas.getContext("2d").drawImage(png, 0, 0, width, height);
+  return Bitmap.ofCanvas(canvas);
 }
 
 // Draws with the bottom centre at (x, y). A face of -1 mirrors it.
-export function stamp(pen, picture, x, y, face = 1) {
+export function stamp(pen, picture, x, y, face = 1, alpha = 1) {
   const half = picture.width >> 1;
-  if (misses(pen, x, half + 2)) return;
-  if (face === 1) return pen.drawImage(picture, Math.round(x) - half, Math.round(y) - picture.height);
-  pen.save();
-  pen.translate(Math.round(x), Math.round(y));
-  pen.scale(face, 1);
-  pen.drawImage(picture, -half, -picture.height);
-  pen.restore();
+  pen.draw(picture, x - (face < 0 ? picture.width - half : half), y - picture.height, face, alpha);
 }
 
 export class Sprites {
@@ -81,15 +72,16 @@ export class Sprites {
   }
 
   // `outfits` name sections of the palette, laid over it in order.
-  get(name, frame = 0, ...outfits) {
-    const index = Math.floor(frame) % this.frameCount(name);
-    return this.remember(`${name} ${index} ${outfits}`, () => {
-      if (this.pngs.has(name)) return toHouseSize(this.pngs.get(name));
-      const palettes = [...new Set(["", this.season, ...outfits])].map((section) =>
-        this.palettes.get(section),
-      );
-      return paint(this.grids.get(name)?.[index] ?? ["."], palettes);
-    });
+  get(name, frame = 0, outfits = NO_OUTFITS) {
+    const key = outfits.length ? `${name} ${outfits}` : name;
+    const frames = this.cache.get(key) ?? this.remember(key, () => this.paintFrames(name, outfits));
+    return frames[Math.floor(frame) % frames.length];
+  }
+
+  paintFrames(name, outfits) {
+    if (this.pngs.has(name)) return [toHouseSize(this.pngs.get(name))];
+    const palettes = [...new Set(["", this.season, ...outfits])].map((section) => this.palettes.get(section));
+    return (this.grids.get(name) ?? [["."]]).map((rows) => paint(rows, palettes));
   }
 
   itemName(itemId) {
@@ -102,27 +94,26 @@ export class Sprites {
   }
 
   url(name) {
-    return this.remember(`url ${name}`, () => (this.pngs.get(name) ?? this.get(name)).toDataURL());
+    return this.remember(`url ${name}`, () => (this.pngs.get(name) ?? this.get(name).toCanvas()).toDataURL());
   }
 
   // A head with a face on it, and `mouth` (a frame, or -1) over that.
   head(who, emotion, mouth = -1) {
     return this.remember(`head ${who} ${emotion} ${mouth}`, () => {
       const looks = this.looksOf(who);
-      const part = (name, frame = 0) => this.get(name, frame, `own ${who}`);
+      const part = (name, frame = 0) => this.get(name, frame, [`own ${who}`]);
       const bare = part(`${looks}.head`);
-      const canvas = newCanvas(bare.width, bare.height);
-      const pen = canvas.getContext("2d");
+      const head = new Bitmap(bare.width, bare.height);
       const own = (name) => (this.has(`${looks}.${name}`) ? `${looks}.${name}` : name);
-      pen.drawImage(bare, 0, 0);
-      pen.drawImage(part(`${looks}.extra`), 0, 0);
-      pen.drawImage(part(own(`face.${emotion}`)), 0, 0);
-      if (mouth >= 0) pen.drawImage(part(own("face.mouth"), mouth), 0, 0);
-      return canvas;
+      head.draw(bare, 0, 0);
+      head.draw(part(`${looks}.extra`), 0, 0);
+      head.draw(part(own(`face.${emotion}`)), 0, 0);
+      if (mouth >= 0) head.draw(part(own("face.mouth"), mouth), 0, 0);
+      return head;
     });
   }
 
   headUrl(who, emotion) {
-    return this.remember(`url head ${who} ${emotion}`, () => this.head(who, emotion).toDataURL());
+    return this.remember(`url head ${who} ${emotion}`, () => this.head(who, emotion).toCanvas().toDataURL());
   }
 }

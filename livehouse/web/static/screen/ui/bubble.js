@@ -52,6 +52,8 @@ export class Bubble {
 
   // Over the head, or slid along while its tail can still point there; else beside the head; else nowhere.
   point([x, y]) {
+    if (x === this.x && y === this.y && this.cards === this.placedAmong) return;
+    Object.assign(this, { x, y, placedAmong: this.cards });
     const { node, width, height } = this;
     const centred = x - width / 2;
     const edges = [{ right: EDGE_PX, left: this.stageWidth - EDGE_PX }, ...this.cards];
@@ -64,13 +66,12 @@ export class Bubble {
       { left: x - BESIDE_PX - width, top: y + CLEAR_PX, tail: "right" },
     ];
     const place = [...above, ...beside].find((each) => this.isFree(each));
-    const key = place ? [place.left, place.top, x].map(Math.round).join() : "";
-    if (key === this.key) return;
-    this.key = key;
     node.style.visibility = place ? "" : "hidden";
     if (!place) return;
-    node.dataset.tail = place.tail;
+    // Following a walker is cheap only while nothing but the transform changes.
+    const tailPx = Math.round(centred - place.left);
+    if (place.tail !== node.dataset.tail) node.dataset.tail = place.tail;
+    if (tailPx !== this.tailPx) node.style.setProperty("--tail", `${(this.tailPx = tailPx)}px`);
     node.style.transform = `translate(${Math.round(place.left)}px, ${Math.round(place.top)}px)`;
-    node.style.setProperty("--tail", `${Math.round(centred - place.left)}px`);
   }
 }

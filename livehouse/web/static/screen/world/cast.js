@@ -2,6 +2,7 @@
 
 import { stamp } from "../sprites.js";
 import { Actor } from "./actor.js";
+import { pixelOf } from "./bitmap.js";
 import { between } from "./particles.js";
 import { Places } from "./places.js";
 
@@ -40,6 +41,9 @@ const SIGN_OF_EMOTION = {
 };
 const ABOVE_BUBBLE_PX = 13;
 const SPEECH_MS = 2600;
+const LEAD = pixelOf([187, 69, 69]);
+// From an actor's feet to the far end of a lead.
+const REACH_PX = 64;
 
 export class Cast {
   constructor(plan, sprites, props, particles) {
@@ -145,7 +149,7 @@ export class Cast {
     const wags = isPet && !actor.asleep && this.state.characters[id].tail_wagging;
     const rate = Math.max(FRAMES_A_SECOND[pose] ?? 2.5, wags ? 6 : 0);
     const outfits = [looks, `own ${id}`, `${looks}.${goal.outfit}`];
-    return this.sprites.get(`${looks}.${pose}`, seconds * rate + number * 0.6, ...outfits);
+    return this.sprites.get(`${looks}.${pose}`, seconds * rate + number * 0.6, outfits);
   }
 
   seatOf(actor) {
@@ -193,38 +197,32 @@ export class Cast {
   }
 
   drawActor(pen, actor, seconds) {
+    if (pen.misses(actor.x, REACH_PX + Math.abs(actor.move?.forwardPx ?? 0))) return;
     const body = this.bodyOf(actor, seconds);
     const [x, y] = this.seatOf(actor).map(Math.round);
     if (!actor.settled || !(actor.goal.stay || actor.goal.z))
       stamp(pen, this.sprites.get("fx.shadow"), x, Math.round(y + (actor.move?.upPx ?? 0)) + 1);
     if (actor.goal.trails && actor.settled && actor.level === "street")
       this.drawLead(pen, actor, this.leaderOf(actor));
-    // A hat or a ball is placed from the body, and so must not be tested against the region of the world.
-    const { region } = pen;
-    pen.region = null;
-    pen.save();
-    pen.translate(x, y - body.height);
-    pen.scale(actor.face * (actor.move?.turn ?? 1), 1);
-    pen.translate(-(body.width >> 1), 0);
-    if (body.head) this.drawHead(pen, actor, body.head, seconds);
-    pen.drawImage(body, 0, 0);
-    if (actor.goal.fetches && actor.settled && actor.moving) {
-      stamp(
-        pen,
-        this.sprites.get("fx.ball"),
-        body.width + 4,
-        body.height - 12 * Math.abs(Math.sin(seconds * 7)),
-      );
+    // The rest is placed from the body's top left corner, and is mirrored with it.
+    const face = actor.face * (actor.move?.turn ?? 1) < 0 ? -1 : 1;
+    const put = (picture, dx, dy) => {
+      const fromFeet = Math.round(dx) - (body.width >> 1);
+      pen.draw(picture, face < 0 ? x - fromFeet - picture.width : x + fromFeet, y - body.height + dy, face);
+    };
+    const stand = (picture, dx, dy) => put(picture, dx - (picture.width >> 1), dy - picture.height);
+    if (body.head) {
+      const { x: headX, y: headY, fromBehind } = body.head;
+      const head = fromBehind
+        ? this.sprites.get(`${actor.looks}.head_back`, 0, [`own ${actor.id}`])
+        : this.headOf(actor, seconds);
+      const hat = `${actor.looks}.hat.${actor.goal.outfit}`;
+      put(head, headX, headY);
+      if (this.sprites.has(hat)) stand(this.sprites.get(hat), headX + head.width / 2, headY + head.height);
     }
-    pen.restore();
-    pen.region = region;
-  }
-
-  drawHead(pen, actor, { x, y, fromBehind }, seconds) {
-    const head = fromBehind ? this.sprites.get(`${actor.looks}.head_back`, 0, `own ${actor.id}`) : this.headOf(actor, seconds);
-    const hat = `${actor.looks}.hat.${actor.goal.outfit}`;
-    pen.drawImage(head, x, y);
-    if (this.sprites.has(hat)) stamp(pen, this.sprites.get(hat), x + head.width / 2, y + head.height);
+    put(body, 0, 0);
+    if (actor.goal.fetches && actor.settled && actor.moving)
+      stand(this.sprites.get("fx.ball"), body.width + 4, body.height - 12 * Math.abs(Math.sin(seconds * 7)));
   }
 
   // A storm hangs over a quarrel until they make up; a heart over the making up, and its keepsake over a story.
@@ -253,10 +251,9 @@ export class Cast {
   drawLead(pen, pet, walker) {
     const lengthPx = pet.x - walker.x;
     if (!walker.settled || Math.abs(lengthPx) > 40) return;
-    pen.fillStyle = "#bb4545";
     for (let step = 4; step < Math.abs(lengthPx); step++) {
       const sag = 3 * Math.sin((step / Math.abs(lengthPx)) * Math.PI);
-      pen.fillRect(Math.round(walker.x + step * Math.sign(lengthPx)), Math.round(walker.y - 11 + sag), 1, 1);
+      pen.fill(LEAD, walker.x + step * Math.sign(lengthPx), walker.y - 11 + sag, 1, 1);
     }
   }
 }

@@ -1,7 +1,7 @@
 // The ground and the life around the house. All of it is a function of time, so nothing builds up.
 
 import { stamp } from "../sprites.js";
-import { misses } from "./repaint.js";
+import { pixelOf } from "./bitmap.js";
 import { scatter } from "./sky.js";
 
 const GROUND_BOTTOM_Y = 270;
@@ -10,6 +10,8 @@ const HOUSE = { left: 26, right: 358, top: 44, bottom: 190 };
 // How many things fall in a season, and how fast, in pixels a second.
 const FALLING = { spring: [46, 9], autumn: [26, 11], winter: [130, 10] };
 const RAIN_DROPS = { rain: 170, storm: 320 };
+const RIPPLE = pixelOf([207, 234, 222]);
+const RAIN = pixelOf([214, 236, 245, 160]);
 
 const isIndoors = (x, y) => x > HOUSE.left && x < HOUSE.right && y > HOUSE.top && y < HOUSE.bottom;
 
@@ -20,16 +22,10 @@ export function drawGround(pen, sprites, view, seconds) {
       stamp(pen, meadow, x + (meadow.width >> 1), y + meadow.height);
   }
   stamp(pen, sprites.get("ground"), view.width / 2, GROUND_BOTTOM_Y);
-  pen.fillStyle = "#cfeade";
   for (let ripple = 1; ripple < 28; ripple++) {
     const x = (scatter(ripple) * view.width + seconds * 4) % view.width;
-    if (misses(pen, x, 6)) continue;
-    pen.fillRect(
-      Math.round(x),
-      STREAM_Y + (ripple % 13),
-      Math.round(3 + 2 * Math.sin(seconds * 2 + ripple)),
-      1,
-    );
+    if (pen.misses(x, 6)) continue;
+    pen.fill(RIPPLE, Math.round(x), STREAM_Y + (ripple % 13), 3 + 2 * Math.sin(seconds * 2 + ripple), 1);
   }
   for (const behind of [0, 15]) {
     stamp(
@@ -52,25 +48,24 @@ export function drawWeather(pen, sprites, view, { season, darkness, weather }, s
   if (falls === "summer")
     return drawInsects(pen, sprites, darkness > 0.6 ? "fx.firefly" : "fx.summer", seconds);
   const [count, speed] = FALLING[falls];
+  const sprite = `fx.${falls}`;
   for (let flake = 1; flake < (count * view.height) / GROUND_BOTTOM_Y; flake++) {
     const x = (scatter(flake) * view.width + seconds * 3 + 4 * Math.sin(seconds + flake) + 8) % view.width;
-    if (misses(pen, x, 8)) continue;
+    if (pen.misses(x, 8)) continue;
     const y =
       view.top +
       ((scatter(flake + 0.3) * view.height + seconds * speed * (0.7 + (flake % 4) / 5)) % view.height);
-    if (!isIndoors(x, y))
-      pen.drawImage(sprites.get(`fx.${falls}`, seconds * 2 + flake), Math.round(x), Math.round(y));
+    if (!isIndoors(x, y)) pen.draw(sprites.get(sprite, seconds * 2 + flake), x, y);
   }
 }
 
 function drawRain(pen, view, count, seconds) {
-  pen.fillStyle = "#d6ecf5a0";
   for (let drop = 1; drop < (count * view.height) / GROUND_BOTTOM_Y; drop++) {
     const x = Math.floor(scatter(drop) * view.width);
-    if (misses(pen, x, 2)) continue;
+    if (pen.misses(x, 2)) continue;
     const fallen = scatter(drop + 0.3) * view.height + seconds * (90 + (drop % 4) * 15);
     const y = Math.floor(view.top + (fallen % view.height));
-    if (!isIndoors(x, y + 3)) pen.fillRect(x, y, 1, 4 + (drop % 3));
+    if (!isIndoors(x, y + 3)) pen.fill(RAIN, x, y, 1, 4 + (drop % 3));
   }
 }
 

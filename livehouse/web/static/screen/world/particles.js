@@ -1,9 +1,11 @@
 // Things that float and fade: feelings, steam, sparkles and confetti.
 
+import { rgba } from "../art-files.js";
 import { stamp } from "../sprites.js";
+import { pixelOf } from "./bitmap.js";
 
 const MOST = 240;
-const CONFETTI = ["#e66f5c", "#f7cd5c", "#8fcfc0", "#9cc4e4", "#f09aa0", "#fffaf0"];
+const CONFETTI = ["#e66f5c", "#f7cd5c", "#8fcfc0", "#9cc4e4", "#f09aa0", "#fffaf0"].map(rgba);
 
 export const between = (low, high) => low + Math.random() * (high - low);
 
@@ -49,13 +51,9 @@ export class Particles {
       if (ageS < 0) continue;
       const atX = Math.round(x + dx * ageS + sway * Math.sin(ageS * 4 + x));
       const atY = Math.round(y + dy * ageS);
-      pen.globalAlpha = Math.min(1, (lifeS - ageS) / 0.4);
-      if (sprite) stamp(pen, this.sprites.get(sprite, ageS * 5), atX, atY);
-      else {
-        pen.fillStyle = colour;
-        pen.fillRect(atX, atY, 3, 1 + (Math.floor(ageS * 7 + x) % 3));
-      }
+      const alpha = Math.min(1, (lifeS - ageS) / 0.4);
+      if (sprite) stamp(pen, this.sprites.get(sprite, ageS * 5), atX, atY, 1, alpha);
+      else pen.fill(pixelOf(colour, alpha), atX, atY, 3, 1 + (Math.floor(ageS * 7 + x) % 3));
     }
-    pen.globalAlpha = 1;
   }
 }

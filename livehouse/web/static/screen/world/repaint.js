@@ -50,20 +50,3 @@ export class Repaint {
     return covering([{ ...seen, left, right }, ...straddling, ...movers], seen);
   }
 }
-
-// Has `paint` change only the region, and lets it skip what `misses` it.
-export function within(pen, region, paint) {
-  pen.save();
-  pen.beginPath();
-  pen.rect(...boxOf(region));
-  pen.clip();
-  pen.region = region;
-  paint();
-  pen.region = null;
-  pen.restore();
-}
-
-export const boxOf = ({ left, right, top, bottom }) => [left, top, right - left, bottom - top];
-
-export const misses = ({ region }, x, reachPx) =>
-  region && (x + reachPx < region.left || x - reachPx > region.right);

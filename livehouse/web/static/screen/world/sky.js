@@ -1,10 +1,11 @@
 // Everything behind the house: the sky, the sun and moon, clouds, hills and the train.
 
-import { newCanvas, stamp } from "../sprites.js";
-import { misses, within } from "./repaint.js";
+import { stamp } from "../sprites.js";
+import { pixelOf } from "./bitmap.js";
 
 const HORIZON_Y = 140;
 const BAND_PX = 7;
+const STAR = [255, 246, 214];
 // Hours of sun -> the zenith, the middle of the sky, the horizon, and the light on the ground.
 const MOODS = [
   [-1.3, [16, 20, 52], [30, 38, 86], [58, 66, 118], [104, 112, 172]],
@@ -28,7 +29,6 @@ const CLOUDS = [
 ];
 
 export const mix = (from, to, share) => from.map((value, i) => Math.round(value + (to[i] - value) * share));
-export const rgb = (colour, alpha = 1) => `rgba(${colour},${alpha})`;
 // Steady scatter in [0, 1): the same star is in the same place in every frame.
 export const scatter = (n) => Math.abs(Math.sin(n * 127.1) * 43758.5453) % 1;
 
@@ -56,11 +56,6 @@ export class Sky {
   constructor(sprites, view) {
     this.sprites = sprites;
     this.view = view;
-    this.distance = newCanvas(view.width, HORIZON_Y + 30 - view.top).getContext("2d");
-    this.distance.translate(0, -view.top);
-    this.bands = newCanvas(view.width, HORIZON_Y + 30 + BAND_PX - view.top).getContext("2d", {
-      alpha: false,
-    });
   }
 
   draw(pen, time, colours, seconds) {
@@ -70,42 +65,36 @@ export class Sky {
       this.drawOrb(pen, "sun", time.sunPath);
       this.drawOrb(pen, "moon", time.moonPath);
     }
-    within(this.distance, pen.region, () => this.drawDistance(time, colours, seconds));
-    pen.drawImage(this.distance.canvas, 0, this.view.top);
+    this.drawDistance(pen, time, colours, seconds);
   }
 
-  drawBands(pen, { zenith, middle, horizon }) {
-    const { bands } = this;
+  drawBands(pen, colours) {
     const { top, width } = this.view;
-    const colours = `${zenith} ${middle} ${horizon}`;
-    for (let y = top; y < HORIZON_Y + 30 && colours !== this.bandColours; y += BAND_PX) {
-      const low = Math.min(1, (y - top) / (HORIZON_Y - 10 - top));
-      bands.fillStyle = rgb(
-        low < 0.55 ? mix(zenith, middle, low / 0.55) : mix(middle, horizon, (low - 0.55) / 0.45),
-      );
-      bands.fillRect(0, y - top, width, BAND_PX);
+    if (colours !== this.colours) {
+      const { zenith, middle, horizon } = (this.colours = colours);
+      this.bands = Array.from({ length: Math.ceil((HORIZON_Y + 30 - top) / BAND_PX) }, (_, band) => {
+        const low = Math.min(1, (band * BAND_PX) / (HORIZON_Y - 10 - top));
+        return pixelOf(low < 0.55 ? mix(zenith, middle, low / 0.55) : mix(middle, horizon, (low - 0.55) / 0.45));
+      });
     }
-    this.bandColours = colours;
-    pen.drawImage(bands.canvas, 0, top);
+    this.bands.forEach((pixel, band) => pen.fill(pixel, 0, top + band * BAND_PX, width, BAND_PX));
   }
 
   drawStars(pen, darkness, seconds) {
     if (darkness < 0.6) return;
     const { top, width } = this.view;
-    pen.fillStyle = "#fff6d6";
     for (let star = 1; star < (HORIZON_Y - top) * 0.9; star++) {
       const x = Math.floor(scatter(star) * width);
-      if (misses(pen, x, 2)) continue;
+      if (pen.misses(x, 2)) continue;
       const twinkle = 0.6 + 0.4 * Math.sin(seconds * (1 + (star % 3)) + star);
       const y = top + Math.floor(scatter(star + 0.5) * (HORIZON_Y - top));
-      pen.globalAlpha = Math.min(1, ((darkness - 0.6) / 0.4) * twinkle);
-      pen.fillRect(x, y, 1, 1);
+      const pixel = pixelOf(STAR, Math.min(1, ((darkness - 0.6) / 0.4) * twinkle));
+      pen.fill(pixel, x, y, 1, 1);
       if (star % 11 === 0) {
-        pen.fillRect(x - 1, y, 3, 1);
-        pen.fillRect(x, y - 1, 1, 3);
+        pen.fill(pixel, x - 1, y, 3, 1);
+        pen.fill(pixel, x, y - 1, 1, 3);
       }
     }
-    pen.globalAlpha = 1;
   }
 
   // The arch is wide and flat, so that it clears the roof.
@@ -116,27 +105,30 @@ export class Sky {
     stamp(pen, this.sprites.get(name), x, y);
   }
 
-  drawDistance(time, { middle, horizon }, seconds) {
+  // What is far away takes on the colour of the sky.
+  drawDistance(pen, time, { middle, horizon }, seconds) {
     const { darkness } = time;
-    const { distance: pen, sprites } = this;
-    const { top, width } = this.view;
-    pen.globalCompositeOperation = "source-over";
-    pen.clearRect(0, top, width, pen.canvas.height);
+    const { sprites } = this;
+    const { width } = this.view;
+    const haze = pixelOf(mix(middle, horizon, 0.3), 0.12 + Math.max(0.66 * darkness, 0.45 * overcast(time)));
+    if (haze !== this.haze) Object.assign(this, { haze, hazy: new WeakMap() });
+    const far = (name, frame) => {
+      const picture = sprites.get(name, frame);
+      if (!this.hazy.has(picture)) this.hazy.set(picture, picture.tinted(haze));
+      return this.hazy.get(picture);
+    };
     CLOUDS.forEach(([y, speed, shape], i) => {
       for (let copy = 0; copy <= overcast(time) * 3; copy++) {
         const x = ((scatter(i + 3) * 560 + copy * 137 + seconds * speed) % 560) - 40;
-        stamp(pen, sprites.get(`cloud.${shape}`), x, y + copy * 3);
+        stamp(pen, far(`cloud.${shape}`), x, y + copy * 3);
       }
     });
-    stamp(pen, sprites.get("hills"), width / 2, HORIZON_Y + 30);
-    stamp(pen, sprites.get("train"), 540 - ((seconds * 22) % 1500), HORIZON_Y - 2);
+    stamp(pen, far("hills"), width / 2, HORIZON_Y + 30);
+    stamp(pen, far("train"), 540 - ((seconds * 22) % 1500), HORIZON_Y - 2);
     for (let bird = 0; bird < 3 && darkness < 0.5; bird++) {
       const x = ((seconds * 14) % 900) - 40 - bird * 9;
-      stamp(pen, sprites.get("bird", seconds * 4 + bird), x, 12 + (bird % 2) * 5 + 2 * Math.sin(x / 20));
+      stamp(pen, far("bird", seconds * 4 + bird), x, 12 + (bird % 2) * 5 + 2 * Math.sin(x / 20));
     }
-    pen.globalCompositeOperation = "source-atop";
-    pen.fillStyle = rgb(mix(middle, horizon, 0.3), 0.12 + Math.max(0.66 * darkness, 0.45 * overcast(time)));
-    pen.fillRect(0, top, width, pen.canvas.height);
     if (darkness > 0.4) stamp(pen, sprites.get("town_lights"), width / 2, HORIZON_Y + 15);
   }
 }

@@ -1,6 +1,7 @@
 // What a scene brings with it: props, choreography and, for an outing, a whole place. The plan's `scenes` say what.
 
-import { newCanvas, stamp } from "../sprites.js";
+import { stamp } from "../sprites.js";
+import { Bitmap, pixelOf } from "./bitmap.js";
 
 const FRAMES_A_SECOND = 3;
 const BEATS_A_SECOND = 2;
@@ -57,8 +58,10 @@ export class Stage {
     });
     const reveal = (pen, picture, x, y) => {
       const rows = Math.ceil(picture.height * Math.min(1, this.seconds / REVEAL_S));
-      const [left, top] = [Math.round(x) - (picture.width >> 1), y - picture.height];
-      if (rows) pen.drawImage(picture, 0, 0, picture.width, rows, left, top, picture.width, rows);
+      const { region } = pen;
+      pen.clip({ ...region, bottom: Math.min(region.bottom, y - picture.height + rows) });
+      stamp(pen, picture, x, y);
+      pen.clip(region);
     };
     const at = staging.picture_at ?? PICTURE_AT;
     return [
@@ -69,10 +72,10 @@ export class Stage {
 
   drawSet(pen, view, seconds) {
     if (this.backdrop?.height !== view.height) this.backdrop = this.paintBackdrop(view);
-    pen.drawImage(this.backdrop, 0, view.top);
+    pen.draw(this.backdrop, 0, view.top);
     for (const [name, y] of this.set.rows ?? []) {
       const tile = this.sprites.get(name, seconds * FRAMES_A_SECOND);
-      for (let x = 0; x < view.width; x += tile.width) pen.drawImage(tile, x, y - tile.height);
+      for (let x = 0; x < view.width; x += tile.width) pen.draw(tile, x, y - tile.height);
     }
     const drawables = [...this.drawables(seconds), ...this.cast.drawables(seconds)];
     for (const { draw } of drawables.sort((a, b) => a.z - b.z)) draw(pen);
@@ -82,7 +85,7 @@ export class Stage {
   paintBackdrop({ width, height, top }) {
     const { sky, ground, stars } = this.set;
     const colours = this.sprites.palettes.get("");
-    const pixels = new ImageData(width, height);
+    const backdrop = new Bitmap(width, height);
     const band = (keys, share) => keys[Math.max(0, Math.min(keys.length - 1, Math.floor(share * keys.length)))];
     for (let row = 0; row < height; row++) {
       for (let x = 0; x < width; x++) {
@@ -92,12 +95,10 @@ export class Stage {
         let key = band(sky, (dithered - SKY_TOP_Y) / (HORIZON_Y - SKY_TOP_Y));
         if (y >= HORIZON_Y) key = band(ground, chance < 0.03 ? 1 - depth : depth);
         else if (stars && chance < 0.004) key = stars;
-        pixels.data.set(colours.get(key) ?? [0, 0, 0, 255], 4 * (row * width + x));
+        backdrop.pixels[row * width + x] = pixelOf(colours.get(key) ?? [0, 0, 0]);
       }
     }
-    const canvas = newCanvas(width, height);
-    canvas.getContext("2d").putImageData(pixels, 0, 0);
-    return canvas;
+    return backdrop;
   }
 }
 

@@ -1,13 +1,14 @@
 // The picture: puts the sky, the house, the cast and the light together, frame by frame.
 
-import { newCanvas, stamp } from "../sprites.js";
+import { stamp } from "../sprites.js";
+import { Bitmap, pixelOf } from "./bitmap.js";
 import { Camera } from "./camera.js";
 import { Cast } from "./cast.js";
 import { Lighting } from "./lighting.js";
 import { drawGround, drawVisitors, drawWeather } from "./outdoors.js";
 import { Particles } from "./particles.js";
 import { Props } from "./props.js";
-import { boxOf, Repaint, within } from "./repaint.js";
+import { Repaint } from "./repaint.js";
 import { overcast, Sky, skyColours } from "./sky.js";
 import { Stage } from "./stage.js";
 
@@ -17,10 +18,14 @@ const SHARE_OF_CYCLE_TO_ARRIVE = 0.3;
 const LONGEST_WALK_S = 7;
 const TO_PLACES_S = 2;
 const FADE_MS = 700;
+const READ_CLOCK_S = 0.25;
+const BLACK = pixelOf([0, 0, 0]);
+const CLOCK_HAND = pixelOf([56, 35, 46]);
 
 export class World {
-  constructor(canvas, plan, sprites, clock) {
-    Object.assign(this, { canvas, plan, sprites, clock, seconds: 0, gift: null });
+  // A direct canvas goes to the display without waiting for the rest of the page, which then has nothing to do.
+  constructor(canvas, plan, sprites, clock, isDirect = false) {
+    Object.assign(this, { canvas, plan, sprites, clock, isDirect, seconds: 0, gift: null });
     this.props = new Props(plan, sprites);
     this.particles = new Particles(sprites);
     this.cast = new Cast(plan, sprites, this.props, this.particles);
@@ -30,9 +35,9 @@ export class World {
   setView(view) {
     this.view = view;
     Object.assign(this.canvas, { width: view.width, height: view.height });
-    this.pen = this.canvas.getContext("2d", { alpha: false });
-    this.near = newCanvas(view.width, view.height).getContext("2d");
-    for (const pen of [this.pen, this.near]) pen.translate(0, -view.top);
+    this.context = this.canvas.getContext("2d", { alpha: false, desynchronized: this.isDirect });
+    [this.pen, this.near] = [0, 1].map(() => new Bitmap(view.width, view.height, view.top));
+    this.image = new ImageData(new Uint8ClampedArray(this.pen.pixels.buffer), view.width);
     this.sky = new Sky(this.sprites, view);
     this.lighting = new Lighting(this.plan, view);
     this.camera = new Camera(view);
@@ -41,7 +46,7 @@ export class World {
 
   setState(state, show, { jump = false } = {}) {
     if (show !== this.show) for (const part of [this.sprites, this.cast]) part.setRoles(show.characters);
-    Object.assign(this, { state, show });
+    Object.assign(this, { state, show, outlook: null });
     this.props.setInventory(state.inventory, show.items);
     const withinS = Math.min(LONGEST_WALK_S, (this.clock.realCycleMs / 1000) * SHARE_OF_CYCLE_TO_ARRIVE);
     const isCalled = ["performance", "sharing", "saving"].includes(this.cast.scene?.kind);
@@ -120,32 +125,44 @@ export class World {
   }
 
   draw(region = this.camera.seen) {
-    const { pen, near, sprites, view, seconds } = this;
-    const time = { ...this.clock.read(), weather: this.state.weather };
-    const colours = skyColours(time);
-    sprites.setSeason(time.season);
-    if (this.stage.set)
-      return within(pen, region, () => {
-        this.stage.drawSet(pen, view, seconds);
-        this.particles.draw(pen);
-      });
-    within(near, region, () => this.drawNear(time, colours));
-    within(pen, region, () => {
-      this.sky.draw(pen, time, colours, seconds);
-      pen.drawImage(near.canvas, 0, view.top);
-      drawWeather(pen, sprites, view, time, seconds);
-      this.cast.drawMood(pen, seconds);
-      this.particles.draw(pen);
-    });
+    const { pen, view } = this;
+    const { time, colours } = this.lookOut();
+    pen.begin(region, BLACK);
+    if (this.stage.set) this.stage.drawSet(pen, view, this.seconds);
+    else this.drawHome(time, colours);
+    this.particles.draw(pen);
+    const { left, right, top, bottom } = pen.region;
+    this.context.putImageData(this.image, 0, 0, left, top - view.top, right - left, bottom - top);
   }
 
-  drawNear(time, colours) {
-    const { near, sprites, view, seconds } = this;
+  // The hour and the sky's colours change too slowly to be worked out for every frame.
+  lookOut() {
+    if (this.seconds < this.outlook?.untilS) return this.outlook;
+    const time = { ...this.clock.read(), weather: this.state.weather };
+    this.sprites.setSeason(time.season);
+    return (this.outlook = { time, colours: skyColours(time), untilS: this.seconds + READ_CLOCK_S });
+  }
+
+  drawHome(time, colours) {
+    const { pen, near, sprites, view, seconds } = this;
+    this.sky.draw(pen, time, colours, seconds);
+    if (colours.light.every((channel) => channel === 255)) this.drawNear(pen, time);
+    else {
+      near.begin(pen.region);
+      this.drawNear(near, time);
+      const aroundCast = this.cast.actors.map(({ x, y }) => [x, y - 16, 24]);
+      this.lighting.apply(pen, near, time, colours.light, [...this.props.glows(), ...aroundCast], seconds);
+    }
+    drawWeather(pen, sprites, view, time, seconds);
+    this.cast.drawMood(pen, seconds);
+  }
+
+  drawNear(near, time) {
+    const { sprites, view, seconds } = this;
     const { doing, ridden } = this.cast.activity();
-    near.clearRect(...boxOf(near.region));
     drawGround(near, sprites, view, seconds);
     const drawables = [
-      { z: 1, draw: () => this.drawClockHands(time.hour) },
+      { z: 1, draw: () => this.drawClockHands(near, time.hour) },
       { z: 1, draw: () => overcast(time) || this.lighting.drawSunbeams(near, time) },
       ...Object.entries(this.state.figures).map(([name, { x, y }]) => ({
         z: y,
@@ -157,25 +174,17 @@ export class World {
     ];
     for (const { draw } of drawables.sort((a, b) => a.z - b.z)) draw(near);
     drawVisitors(near, sprites, time, seconds);
-    const aroundCast = this.cast.actors.map(({ x, y }) => [x, y - 16, 24]);
-    this.lighting.apply(near, time, colours.light, [...this.props.glows(), ...aroundCast], seconds);
   }
 
-  drawClockHands(hour) {
+  drawClockHands(near, hour) {
     const [x, y] = this.plan.wall_clock;
-    this.near.fillStyle = "#38232e";
     for (const [turns, length] of [
       [hour / 12, 2],
       [hour, 3],
     ]) {
       for (let step = 0; step <= length; step++) {
         const angle = turns * 2 * Math.PI;
-        this.near.fillRect(
-          x + Math.round(step * Math.sin(angle)),
-          y - Math.round(step * Math.cos(angle)),
-          1,
-          1,
-        );
+        near.fill(CLOCK_HAND, x + step * Math.sin(angle), y - step * Math.cos(angle), 1, 1);
       }
     }
   }
