@@ -4,20 +4,48 @@ import asyncio
 import secrets
 import struct
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from typing import NamedTuple, NoReturn
 
 from livehouse.broadcast.children import Child, Failure, Launcher
 from livehouse.broadcast.output import Size
 
 SINK = "broadcast"
 SAMPLE_RATE = 48_000
+FROZEN_S = 5
+_KNOCK_EVERY_S = 0.5
 _START_S = 30
 _MARGIN = 16
 _ANY_HOST = 0xFFFF
 
 
+class Server(NamedTuple):
+    child: Child
+    socket: str
+
+    async def watch(self) -> NoReturn:
+        """ffmpeg would notice a frozen one too, but only once its buffers had run dry."""
+        while self.child.alive:
+            try:
+                await asyncio.wait_for(self._knock(), FROZEN_S)
+            except TimeoutError:
+                raise Failure(f"{self.child.name} has been frozen for {FROZEN_S} s") from None
+            await asyncio.sleep(_KNOCK_EVERY_S)
+        raise await self.child.failure()
+
+    async def _knock(self) -> None:
+        """A server that is at work hangs up on a caller who has nothing to say."""
+        with suppress(OSError):
+            reader, writer = await asyncio.open_unix_connection(self.socket)
+            try:
+                writer.write_eof()
+                await reader.read()
+            finally:
+                writer.close()
+
+
 @asynccontextmanager
-async def desktop(launcher: Launcher, size: Size) -> AsyncIterator[tuple[Child, Child]]:
+async def desktop(launcher: Launcher, size: Size) -> AsyncIterator[tuple[Server, Server]]:
     """Whatever `launcher` runs inside draws on this display, and plays into this sink."""
     authority, socket = launcher.folder / "xauthority", launcher.folder / "pulse.socket"
     authority.write_bytes(_authority())
@@ -50,7 +78,7 @@ async def desktop(launcher: Launcher, size: Size) -> AsyncIterator[tuple[Child, 
             raise Failure(f"Xvfb and PulseAudio did not start in {_START_S} s") from None
         launcher.environ["DISPLAY"] = f":{number}"
         try:
-            yield display, sound
+            yield Server(display, f"\0/tmp/.X11-unix/X{number}"), Server(sound, str(socket))
         finally:
             sound.kill()  # it has nothing to tidy, and a frozen one would be waited for
 

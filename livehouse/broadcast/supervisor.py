@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from livehouse.broadcast.browser import CARD, Browser, browser
-from livehouse.broadcast.children import LOOK_EVERY_S, Child, Failure, Launcher
+from livehouse.broadcast.children import LOOK_EVERY_S, Failure, Launcher
 from livehouse.broadcast.desktop import desktop
 from livehouse.broadcast.encoder import Progress, Stalled, encode
 from livehouse.broadcast.house import House
@@ -35,7 +35,7 @@ class Supervisor:
         self._restarts = 0
         self._sending = self._showing = False
         self._sending_changed, self._news = asyncio.Event(), asyncio.Event()
-        self.on_air = asyncio.Event()
+        self._has_shown, self.on_air = asyncio.Event(), asyncio.Event()
 
     async def run(self) -> None:
         """Until it is cancelled. A recording cannot be resumed, so it ends with its encoder."""
@@ -87,8 +87,13 @@ class Supervisor:
     async def _run_desktop(self) -> None:
         async with desktop(self._launcher, self._size) as servers:
             once = isinstance(self._output, Recording)
-            encoding = self._run_encoder() if once else self._keep("encoder", self._run_encoder)
-            await race(encoding, self._keep("browser", self._run_browser), *map(_watch, servers))
+            encoding = self._record() if once else self._keep("encoder", self._run_encoder)
+            await race(encoding, self._keep("browser", self._run_browser), *(one.watch() for one in servers))
+
+    async def _record(self) -> None:
+        """A stream starts on the card, to hold its place. A rehearsal begins with the show."""
+        await self._has_shown.wait()
+        await self._run_encoder()
 
     async def _run_encoder(self) -> None:
         await encode(self._launcher, self._size, self._output, self._on_progress)
@@ -138,6 +143,7 @@ class Supervisor:
             self._showing = await page.shows_house(as_screen=may_be_screen and self._sending)
             if self._showing:
                 self._faults.pop("house", None)
+                self._has_shown.set()
             self._review()
             if self._showing or not await self._look_for_house():
                 well_s = time.monotonic()
@@ -179,11 +185,6 @@ async def race(*parts: Coroutine[None, None, object]) -> None:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
     done.pop().result()
-
-
-async def _watch(child: Child) -> NoReturn:
-    await child.ended()
-    raise await child.failure()
 
 
 async def _wait(event: asyncio.Event, longest_s: float) -> None:
