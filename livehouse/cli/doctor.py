@@ -39,4 +39,6 @@ def doctor(
             problems += not finding.ok
             print(doctor.describe(subject, finding))
     print(f"\nProblems to fix: {problems}" if problems else "\nNo problem was found.")
+    if settings.production and not settings.anthropic_api_key and not all(one.ok for one in found["llm"]):
+        print("`livehouse setup` asks for each key, tries it, and writes .env.production.")
     raise typer.Exit(1 if problems else 0)

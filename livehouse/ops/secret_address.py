@@ -1,6 +1,8 @@
 """An address that is itself a secret, and so is kept out of logs and errors."""
 
 import logging
+from contextlib import suppress
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -11,10 +13,11 @@ _TIMEOUT_S = 10
 
 class SecretAddress:
     def __init__(self, url: str, variable: str) -> None:
-        try:
+        with suppress(httpx.InvalidURL, ValueError):  # their messages quote part of the address
             self._url = httpx.URL(url)
-        except httpx.InvalidURL:  # its message quotes part of the address
-            raise BadInput(f"{variable} is not a valid address. Copy it again.") from None
+            if self._url.host and urlsplit(url).port != 0:
+                return
+        raise BadInput(f"{variable} is not a valid address. Copy it again.")
 
     async def request(self, method: str, body: object = None) -> httpx.Response | None:
         """None if nothing answers."""

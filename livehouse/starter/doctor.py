@@ -17,6 +17,7 @@ from livehouse.engine.drivers.live import system_clock
 from livehouse.llm.metering import price_for
 from livehouse.llm.models import CHEAPEST_MODEL, tokens_for
 from livehouse.llm.prices import UNKNOWN_PRICE, cost_microusd
+from livehouse.ops.secret_address import SecretAddress
 from livehouse.ops.webhook import Webhook
 from livehouse.platforms.failures import CHECK_NETWORK
 from livehouse.platforms.findings import Finding
@@ -207,6 +208,17 @@ async def _voice(settings: Settings) -> list[Finding]:
 
 
 async def _alerts(settings: Settings) -> list[Finding]:
+    return [*await _guarded(_webhook, settings), *await _guarded(_heartbeat, settings)]
+
+
+async def _heartbeat(settings: Settings) -> list[Finding]:
+    if not settings.livehouse_heartbeat_url:
+        return []
+    SecretAddress(settings.livehouse_heartbeat_url, "LIVEHOUSE_HEARTBEAT_URL")
+    return [Finding(True, "the heartbeat's address is well formed, and was not called")]
+
+
+async def _webhook(settings: Settings) -> list[Finding]:
     if not settings.livehouse_webhook_url:
         return [Finding(True, "off", "Set LIVEHOUSE_WEBHOOK_URL to hear of outages." * settings.production)]
     response = await Webhook(settings.livehouse_webhook_url).probe()

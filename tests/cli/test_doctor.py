@@ -26,6 +26,7 @@ def test_a_missing_key_is_a_problem_and_missing_platforms_a_warning():
     code, output = doctor({})
     assert (code, problems(output)) == (1, ["llm"])
     assert "Put it in .env.production" in output and "no viewer will be heard" in output
+    assert "`livehouse setup` asks for each key" in output
 
 
 def test_all_is_well_and_nothing_is_made(keys, voicevox_fake):

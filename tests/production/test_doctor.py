@@ -128,6 +128,13 @@ def test_a_mangled_webhook_address_is_not_quoted(stage):
     assert_problems(problems, ("alerts", "LIVEHOUSE_WEBHOOK_URL is not a valid address"))
 
 
+@pytest.mark.parametrize("url", ["http://127.0.0.1:hush/", "http://127.0.0.1:99999/hush", "http://:1/hush"])
+def test_a_mangled_heartbeat_address_is_named_and_not_quoted(stage, url):
+    problems, output = doctor(stage, "--mode", "development", LIVEHOUSE_HEARTBEAT_URL=url)
+    assert_problems(problems, ("alerts", "LIVEHOUSE_HEARTBEAT_URL is not a valid address"))
+    assert "the webhook answers" in output and "hush" not in output
+
+
 def test_a_test_alert_is_sent_when_asked_for(stage):
     problems, output = doctor(stage, "--mode", "development", "--send-alert")
     [alert] = stage.discord.told
