@@ -134,6 +134,16 @@ class Stagehand:
         for _ in range(max(1, round(seconds / step_s))):
             await self.page.clock.fast_forward(round(min(seconds, step_s) * 1000))
 
+    async def fonts_of(self, selector):
+        """The fonts with which Chromium has drawn that node's text."""
+        await self.page.screenshot()
+        devtools = await self.page.context.new_cdp_session(self.page)
+        await devtools.send("DOM.enable")
+        await devtools.send("CSS.enable")
+        root = (await devtools.send("DOM.getDocument"))["root"]["nodeId"]
+        node = await devtools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+        return (await devtools.send("CSS.getPlatformFontsForNode", node))["fonts"]
+
     async def reported(self, **fields):
         """Waits for a report with these fields."""
         async with asyncio.timeout(30):

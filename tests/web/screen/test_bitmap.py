@@ -33,7 +33,7 @@ COMPARE = """async () => {
       },
     ],
     lit: [
-      (ours) => ours.drawLit(Bitmap.ofCanvas(canvas("#e0c080").canvas), Bitmap.ofCanvas(canvas("#6080f0").canvas)),
+      (ours) => ours.drawLit(...["#e0c080", "#6080f0"].map((each) => Bitmap.ofCanvas(canvas(each).canvas))),
       (pen) => {
         pen.drawImage(canvas("#e0c080").canvas, 0, 0);
         pen.globalCompositeOperation = "multiply";
@@ -51,7 +51,8 @@ COMPARE = """async () => {
     byUs(ours);
     byCanvas(pen);
     const wanted = levels(pen.canvas);
-    return [name, Math.max(...Array.from(levels(ours.toCanvas()), (level, i) => Math.abs(level - wanted[i])))];
+    const gaps = Array.from(levels(ours.toCanvas()), (level, i) => Math.abs(level - wanted[i]));
+    return [name, Math.max(...gaps)];
   });
 }"""
 GIFT = ".banner .gift .icon"

@@ -101,13 +101,14 @@ async def test_portrait_keeps_what_matters_clear_of_tiktoks_own_controls(screen)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-async def test_the_panel_offers_all_that_is_on_sale_and_explains_the_game(screen, layout):
+async def test_the_panel_offers_all_in_about_two_minutes_and_explains_the_game(screen, layout):
     screen.change(at="2027-01-04T12:00", inventory={"kotatsu": 1, "bread": 2, "wedding": 1})
     page = await screen.open(layout)
     offered, hints = set(), set()
-    for _ in range(len(screen.show["items"]) * 2 // 3):  # a turn has three wares, or a hint
-        await screen.wait(9.1, step_s=9.1)
-        offered |= set(await page.locator(".ware").evaluate_all("(all) => all.map((n) => n.dataset.itemId)"))
+    for half_turn in range(6 * len(screen.show["hints"])):  # every third turn is a hint's
+        await screen.wait(4.55, step_s=4.55)
+        wares = await page.locator(".ware").evaluate_all("(all) => all.map((n) => n.dataset.itemId)")
+        offered |= set(wares if half_turn * 4.5 < 130 else ())
         hints |= set(await page.locator(".hint .ja").all_text_contents())
         assert await page.evaluate(CUT_OFF) == []
     assert set(screen.show["items"]) - offered == {"kotatsu", "wedding", "sparklers", "christmas_tree"}
@@ -177,13 +178,7 @@ async def test_japanese_is_drawn_with_the_shipped_fonts_alone(screen):
     screen.say("こたつ ｺﾀﾂ 炬燵 齋藤 啻 café♪")
     await screen.wait()
     await page.evaluate("document.fonts.load('1em RoundedRare', '啻')")
-    await page.screenshot()
-    devtools = await page.context.new_cdp_session(page)
-    await devtools.send("DOM.enable")
-    await devtools.send("CSS.enable")
-    root = (await devtools.send("DOM.getDocument"))["root"]["nodeId"]
-    node = await devtools.send("DOM.querySelector", {"nodeId": root, "selector": ".subtitle .ja"})
-    fonts = (await devtools.send("CSS.getPlatformFontsForNode", node))["fonts"]
+    fonts = await screen.fonts_of(".subtitle .ja")
     assert [font["isCustomFont"] for font in fonts] == [True, True]
 
 

@@ -129,6 +129,22 @@ async def test_panels_take_turns_and_an_urgent_one_is_up_at_once_and_every_other
     assert await up(page) == ["panel"]
 
 
+async def test_a_raid_does_not_hide_a_vote(screen):
+    fill_the_house(screen, "Yuki")
+    screen.change(panels={"vote": PANELS["vote"], "week": PANELS["week"]})
+    page = await screen.open(PHONE)
+    await screen.wait()
+    seen = []
+    for _ in range(6):
+        screen.tip("いつも見ているねこまんま", 5000, item_id="car", message=MESSAGE, notice=NOTICE)
+        await screen.wait(5, step_s=5)
+        seen.append(await up(page))
+    assert seen == [[]] * 2 + [["vote"]] * 4
+    screen.say(MESSAGE, "Thank you!", "thanks")
+    await screen.wait()
+    await assert_legible(page)
+
+
 async def test_the_full_fund_has_its_card_after_the_banner_even_in_a_scene(screen):
     screen.change(panels={"vote": PANELS["vote"]})
     page = await screen.open(PHONE)
@@ -212,13 +228,7 @@ async def test_a_korean_name_is_drawn_with_a_shipped_font(screen):
     screen.tip("김민준똠ㅋㅋ", 500)
     await screen.wait()
     await page.evaluate("document.fonts.ready")
-    await page.screenshot()
-    devtools = await page.context.new_cdp_session(page)
-    await devtools.send("DOM.enable")
-    await devtools.send("CSS.enable")
-    root = (await devtools.send("DOM.getDocument"))["root"]["nodeId"]
-    node = await devtools.send("DOM.querySelector", {"nodeId": root, "selector": ".banner .who"})
-    fonts = (await devtools.send("CSS.getPlatformFontsForNode", node))["fonts"]
+    fonts = await screen.fonts_of(".banner .who")
     assert [(font["isCustomFont"], font["glyphCount"]) for font in fonts] == [(True, 6)]
 
 

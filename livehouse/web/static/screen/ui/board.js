@@ -4,6 +4,8 @@ import { byId, el, fill, icon, inBoth, meter } from "./dom.js";
 
 const TURN_MS = 9000;
 const SHOP = "shop";
+// Longer than any one banner stays.
+const MOST_COVERED_MS = 12_000;
 
 function draw(name, { title, rows, urgent }, sprites) {
   const lines = rows.map(({ label, value, share, picture }) =>
@@ -25,6 +27,7 @@ export class Board {
   // `shop` is the rotating panel of gifts and hints, or null if it is turned off.
   constructor(shop, sprites) {
     Object.assign(this, { shop, sprites, panels: {}, cards: [], turn: 0, leftMs: 0, shownOn: new Map() });
+    Object.assign(this, { coveredMs: 0, isUnderBanner: false, hasLeafed: false });
   }
 
   setPanels(panels) {
@@ -68,32 +71,49 @@ export class Board {
     const waited = [...this.cards].sort(
       (a, b) => (this.shownOn.get(a.key) ?? -1) - (this.shownOn.get(b.key) ?? -1),
     );
-    const first = this.isUrgentsTurn ? [] : waited.filter(({ urgent }) => !urgent).slice(0, 1);
+    const first = this.isUrgentsTurn || this.isUnderBanner ? [] : waited.filter(({ urgent }) => !urgent).slice(0, 1);
     const wanted = [...new Set([...first, ...waited.filter(({ urgent }) => urgent), ...waited])];
     const gapPx = parseFloat(getComputedStyle(byId("board")).rowGap);
     for (const { node } of wanted) node.hidden = false;
     const heightsPx = wanted.map(({ node }) => node.offsetHeight);
     let usedPx = 0;
-    wanted.forEach(({ node }, i) => {
-      node.hidden = usedPx > 0 && usedPx + heightsPx[i] > this.drawnForPx;
+    wanted.forEach(({ node, urgent }, i) => {
+      node.hidden = (this.isUnderBanner && !urgent) || (usedPx > 0 && usedPx + heightsPx[i] > this.drawnForPx);
       if (!node.hidden && heightsPx[i]) usedPx += heightsPx[i] + gapPx;
     });
+  }
+
+  // In portrait a banner takes the board's place. When a raid keeps it, what is urgent comes out underneath.
+  keepUrgentInSight(passedMs) {
+    const { dataset } = document.body;
+    const isCovered = dataset.layout === "portrait" && dataset.banner && this.cards.some(({ urgent }) => urgent);
+    this.coveredMs = Math.max(0, Math.min(MOST_COVERED_MS, this.coveredMs + (isCovered ? passedMs : -passedMs)));
+    const isUnderBanner = Boolean(isCovered) && (this.isUnderBanner || this.coveredMs === MOST_COVERED_MS);
+    if (isUnderBanner === this.isUnderBanner) return;
+    this.isUnderBanner = document.body.toggleAttribute("data-raid", isUnderBanner);
+    this.arrange();
   }
 
   // A turn does not pass while a banner or a title has the board's place.
   tick(nowMs) {
     const passedMs = nowMs - (this.tickedMs ?? nowMs);
     this.tickedMs = nowMs;
+    this.keepUrgentInSight(passedMs);
     if (this.roomPx !== this.drawnForPx) this.redraw();
     if (getComputedStyle(byId("board")).visibility === "hidden" && this.turn) return;
     this.leftMs -= passedMs;
-    if (this.leftMs > 0) return;
+    if (this.leftMs > TURN_MS / 2) return;
+    if (this.leftMs > 0) {
+      if (!this.hasLeafed && !byId("panel").hidden) this.shop?.leaf();
+      this.hasLeafed = true;
+      return;
+    }
     const shopWasUp = !this.turn || !byId("panel").hidden;
     if (this.turn) {
       for (const { key, node } of this.cards) if (!node.hidden) this.shownOn.set(key, this.turn);
       this.isUrgentsTurn = !this.isUrgentsTurn;
     }
-    Object.assign(this, { turn: this.turn + 1, leftMs: TURN_MS });
+    Object.assign(this, { turn: this.turn + 1, leftMs: TURN_MS, hasLeafed: false });
     if (shopWasUp) this.shop?.turnPage();
     this.redraw();
   }

@@ -4,7 +4,7 @@ import { byId, el, fill, fit, icon, inBoth, itemIcon } from "./dom.js";
 import { price } from "./prices.js";
 
 const ITEMS_A_PAGE = 3;
-const SHOP_PAGES_BETWEEN_HINTS = 2;
+const SHOP_TURNS_BETWEEN_HINTS = 2;
 
 function inSeason(season, monthDay) {
   if (!season) return true;
@@ -33,8 +33,15 @@ export class Panel {
     this.draw();
   }
 
+  // Three wares are read in half a turn. A hint needs all of it.
+  leaf() {
+    if (!this.isShop) return;
+    this.shopPage += 1;
+    this.draw();
+  }
+
   get isShop() {
-    return !this.show.hints.length || this.turn % (SHOP_PAGES_BETWEEN_HINTS + 1) !== SHOP_PAGES_BETWEEN_HINTS;
+    return !this.show.hints.length || this.turn % (SHOP_TURNS_BETWEEN_HINTS + 1) !== SHOP_TURNS_BETWEEN_HINTS;
   }
 
   draw() {
@@ -65,7 +72,7 @@ export class Panel {
 
   hint(items) {
     const { hints } = this.show;
-    const { picture: sprite, text } = hints[Math.floor(this.turn / (SHOP_PAGES_BETWEEN_HINTS + 1)) % hints.length];
+    const { picture: sprite, text } = hints[Math.floor(this.turn / (SHOP_TURNS_BETWEEN_HINTS + 1)) % hints.length];
     const [id, { name }] = items.find(([, { kind }]) => kind === "permanent") ?? items[0];
     const picture = sprite ? icon(this.sprites.url(sprite)) : itemIcon(this.sprites, id);
     const words = inBoth({ ja: text.ja.split("{item}").join(name.ja), en: text.en.split("{item}").join(name.en) });
