@@ -13,7 +13,12 @@ from livehouse.store import Store
 _MOST_PAGES = 256  # a bigger one is quicker made anew
 
 _spare: list[Store] = []  # one at most
-atexit.register(lambda: [one.close() for one in _spare])
+
+
+@atexit.register
+def _close_spare() -> None:
+    while _spare:
+        _spare.pop().close()
 
 
 @contextmanager

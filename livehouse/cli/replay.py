@@ -79,7 +79,8 @@ def _without_talk(app: "App") -> "App":
     """Answers and banter buy nothing, and would take a third of the time."""
     from dataclasses import replace
 
-    from livehouse.household import Banter, Chat
+    from livehouse.household.chat.banter import Banter
+    from livehouse.household.chat.mechanic import Chat
 
     return replace(app, mechanics=[one for one in app.mechanics if type(one) not in (Chat, Banter)])
 
