@@ -80,6 +80,9 @@ class HouseFactory:
 
     def __exit__(self, *_: object) -> None:
         self.closing.close()
+        for house in self.houses:
+            house.driver.listeners.clear()
+        self.houses, self.on_house = [], []  # with no cycle left, each is freed at once
 
     @property
     def request(self) -> pytest.FixtureRequest:
@@ -124,6 +127,8 @@ class HouseFactory:
             )
         house.admit = self.admit
         self.closing.callback(house.close)
+        if self.directed and snapshot is None:
+            self.closing.enter_context(house.driver.stretch())
         self.seeds.append(house.world.seed)
         self.note(house.events)
         house.subscribe(self.note)

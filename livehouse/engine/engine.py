@@ -139,6 +139,7 @@ class Engine:
     def put_aside(self, failure: MechanicFailed) -> None:
         name, error = failure.mechanic, failure.__cause__
         if name not in self.set_aside:
+            self.commit()  # what it took part in could not be played again without it
             log.error("the mechanic %s raised, and is set aside. Tips still count.", name, exc_info=error)
             self.set_aside[name] = f"{type(error).__name__}: {error}"[:300]
             self._unreported.append(name)

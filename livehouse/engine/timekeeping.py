@@ -15,7 +15,9 @@ def cycle_wall_ms(world: World) -> int:
 def house_time(world: World, now: int) -> HouseMs:
     """Between cycles house time runs on, but it never reaches the next cycle before that has begun."""
     left_ms = (world.next_cycle_wall_ms - (world.paused_wall_ms or now)) * world.time_scale
-    return HouseMs(world.cycle_house_ms + (0 if left_ms > CYCLE_MS else CYCLE_MS - max(left_ms, 1)))
+    if left_ms > CYCLE_MS:
+        return world.cycle_house_ms
+    return HouseMs(world.cycle_house_ms + CYCLE_MS - (left_ms if left_ms > 0 else 1))
 
 
 def move_to_next_cycle(world: World, now: WallMs, follow_clock: bool) -> None:

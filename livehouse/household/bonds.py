@@ -89,7 +89,7 @@ def move_love(step: Step, change: int) -> None:
 
 def _spell(step: Step) -> Spell:
     spells: dict[str, Spell] = Bonds.data(step.show).spells
-    return spells.get(step.state(Bonds).spell) or next(iter(spells.values()), Spell(_USUAL))
+    return spells.get(step.state(Bonds).spell) or next(iter(spells.values()), None) or Spell(_USUAL)
 
 
 def _settles_at(step: Step, key: str) -> int:

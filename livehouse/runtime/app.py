@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -43,7 +43,7 @@ class App:
         declared = (one for feed in self.feeds for one in getattr(feed, "platforms", ()))
         return (*BUILT_IN, *declared)
 
-    @property
+    @cached_property
     def request_kinds(self) -> list[str]:
         return [kind.name for mechanic in self.mechanics for kind in mechanic.requests]
 
