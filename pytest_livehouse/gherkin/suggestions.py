@@ -11,10 +11,10 @@ from livehouse.core.errors import BadInput
 from livehouse.core.show import Show
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.vocabulary import readings, steps_for
+from pytest_livehouse.grammar.joining import UNKNOWN
 from pytest_livehouse.grammar.lexicon import FILLER, lexicon_for
 from pytest_livehouse.grammar.meaning import meanings
 from pytest_livehouse.grammar.parsing import Talk, cuts_of, parse
-from pytest_livehouse.grammar.tokens import UNKNOWN
 
 _SUGGESTIONS = 3
 _ALIKE = 0.75

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from livehouse.core.clock import DAY_CYCLES
 from livehouse.core.show import Show
+from livehouse.household.votes.mechanic import Votes
 from livehouse.rules.text import fold_keeping_kana, to_hiragana
 from livehouse.show import load_show
 from pytest_livehouse.gherkin.values import Span
@@ -18,6 +19,7 @@ from pytest_livehouse.grammar.quantities import Senses
 FILLER = ""  # the concept of a word that may be passed over
 ENDING = "ending"  # a Japanese particle or inflection, which cannot begin a sentence
 
+_INFLECTIONS = "るりっくきいかうら"
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
@@ -26,6 +28,7 @@ class Several(NamedTuple):
 
     values: tuple[Any, ...]
     any: bool = False
+    group: bool = False  # the family: one of them speaks for all
 
 
 class State(NamedTuple):
@@ -83,6 +86,11 @@ class Lexicon:
                 inflected = _is_inflected(form) and concept not in ("action", "item")
                 if form.isascii() and concept != "who" and form != "not" and not inflected:
                     self.stemmed.setdefault(stems(form), {}).setdefault(concept, value)
+        for word, senses in self.written.items():  # 入る means all that 入 does
+            if not word.isascii() and word[-1] in _INFLECTIONS and not re.fullmatch("[ぁ-ん]+", word):
+                senses |= {k: v for k, v in self.written.get(word[:-1], {}).items() if k not in senses}
+            elif not word.isascii() and word[-1] in "にで":  # and 後に joins clauses as 後 does
+                senses |= {k: True for k in ("and", FILLER) if k in self.written.get(word[:-1], {})}
         self.compounds = {
             stems(key_of(word)): tuple(self._sense(part) for part in parts.split())
             for parts, words in data()["compounds"].items()
@@ -112,6 +120,7 @@ class Lexicon:
         if concept == "who":
             cast = tuple(show.characters)
             groups = {"any": Several(cast, True), "all": Several(cast), "humans": Several(show.humans)}
+            groups |= {"family": Several(cast, group=True), "couple": Several(show.humans, group=True)}
             return (groups | {"pets": Several(show.pets), "either": Several(show.humans, True)})[id]
         if concept == "ago":
             return Span(int(id) * DAY_CYCLES, 0)
@@ -133,6 +142,10 @@ class Lexicon:
                         for word in (id, name.ja, name.en, *getattr(entry, "aliases", ())):
                             yield word, concept, id
         yield from ((comma, concept, True) for comma in ",、" for concept in ("and", "list", FILLER))
+        for question in Votes.data(show).questions.values():
+            for option in question.options.values() if question.action else ():
+                for word in (option.name.ja, option.name.en.removeprefix("the ")):
+                    yield from [(word, "option", word)] * (not word.endswith("さん"))
         for platform in show.platforms.values():
             yield from ((word, "platform", platform.name) for word in (platform.name, platform.label) if word)
         for name, words in data()["words"].items():
@@ -140,7 +153,7 @@ class Lexicon:
             if concept in ("action", "item") and id.split("|")[0] not in getattr(show, sections[concept]):
                 continue
             value = self._value(concept, id)
-            if concept == "pronoun":  # what it stands for is filled in apart
+            if concept in ("pronoun", "link", "earn"):  # what a pronoun stands for is filled in apart
                 yield from ((word, FILLER, True) for word in split(words))
             yield from ((word, FILLER if concept == "filler" else concept, value) for word in split(words))
 

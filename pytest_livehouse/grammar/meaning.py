@@ -15,7 +15,7 @@ F = TypeVar("F", bound=Callable[..., None])
 _VALUED = (
     "who other viewer item action room stat state emotion scene happening size effect lang "
     "platform gift fault duplicate kind text amount money bound delta target passage times crowd "
-    "span time date tier sound level trend"
+    "span time date tier sound level trend than topic option nth weather longer shorter every"
 )
 VALUED = frozenset(_VALUED.split())
 # A parameter of one of these names gets the whole list. With the singular, the function runs for each.
@@ -25,6 +25,7 @@ PLURALS = {
     "effects": "effect",
     "viewers": "viewer",
     "platforms": "platform",
+    "options_": "option",
 }
 REST = "**"  # gets every concept that no other parameter does
 

@@ -2,23 +2,38 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice, product
+from itertools import chain, islice, product
+from math import prod
 from typing import Any, NamedTuple
 
 from livehouse.core.errors import BadInput
 from livehouse.core.show import Show
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
+from pytest_livehouse.grammar.joining import UNKNOWN, Token
 from pytest_livehouse.grammar.lexicon import FILLER, Several, key_of, lexicon_for
 from pytest_livehouse.grammar.meaning import VALUED, Meaning, meanings
 from pytest_livehouse.grammar.quantities import Senses
-from pytest_livehouse.grammar.tokens import UNKNOWN, Token, Tokeniser, plain_name
+from pytest_livehouse.grammar.rewording import in_order, rewordings, shared_deeds
+from pytest_livehouse.grammar.tokens import Tokeniser, plain_name
 
 MAX_TOKENS = 80
 _MAX_CHOICES = 512
 _ON_ANY_CHECK = frozenset({"not", "ever", "now", "within", "after", "eventually", "time", "span"})
-_ON_ANY_DEED = frozenset({"after", "ago", "done", "now", "time"})
-_SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react"}
+_ON_ANY_DEED = frozenset({"after", "ago", "done", "now", "time", "tomorrow"})
+# Who a viewer is. Any deed of a viewer may say so.
+TRAITS = frozenset({"someone", "newcomer", "regular", "nth", "bad_name", "bot"})
+# What a deed may mention and be no other deed for it. A check passes over none of these.
+_SCENERY = frozenset(
+    {"house", "again", "only", "before", "first", "last", "each", "fresh", "stay", "else", "watch", "contain"}
+    | {"at_once", "together", "daily"}
+)
+# Under When, a check of one of these is waited for: `when the thanks have aired`.
+_EVENTS = frozenset(
+    {"thank", "reply", "greet", "banner", "use", "perform", "diary", "happening", "neighbour", "win"}
+    | {"chatter", "buy", "project", "holiday", "title"}
+)
+_SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}
 _CARRIED = ("who", "viewer", "item", "stat", "love", "balance")
 _SHARED = (
     *_CARRIED,
@@ -28,6 +43,9 @@ _SHARED = (
     "comment",
     "thank",
     "reply",
+    "vote",
+    "fund",
+    "price",
 )  # from one clause of a sentence to the next
 
 
@@ -87,14 +105,15 @@ def _cuts(text: str, show: Show, viewers: tuple[str, ...], newcomers: bool) -> l
 @lru_cache(maxsize=4096)
 def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) -> tuple[Clause, ...]:
     """No clauses if it means nothing. Raises `Ambiguous` if it means two things."""
-    for cut in cuts_of(text, keyword, show, talk):
-        if len(cut) > MAX_TOKENS or any(UNKNOWN in token.senses for token in cut):
-            break
-        at = next((at for at, token in enumerate(cut) if token.text == "while"), 0)
-        if at and keyword != "then":  # what is going on meanwhile is brought about first
-            cut = [*cut[at + 1 :], cut[at], *cut[:at]]
-        if clauses := _Parser([Token("", {"table": True})] * table + cut, keyword, show).clauses(0, talk, {}):
-            return clauses
+    checking = keyword == "then"
+    cuts = [cut for cut in cuts_of(text, keyword, show, talk) if len(cut) <= MAX_TOKENS]
+    others = (other for cut in cuts for other in rewordings(cut, checking))
+    shared = () if checking else (other for cut in cuts for other in shared_deeds(cut))
+    for cut in chain(shared, cuts, others):
+        if not any(UNKNOWN in token.senses for token in cut):
+            tokens = [Token("", {"table": True})] * table + in_order(cut, checking)
+            if clauses := _Parser(tokens, keyword, show).clauses(0, talk, {}):
+                return clauses
     return ()
 
 
@@ -115,6 +134,8 @@ class _Parser:
                 if all(FILLER in token.senses for token in tokens[end:]):
                     return (clause,)
                 doers = {name: value for name, value in clause.senses.items() if name in _SHARED}
+                if "viewer" not in doers and clause.senses.keys() & TRAITS and "crowd" not in clause.senses:
+                    doers["viewer"] = SAME_VIEWER
                 if rest := self.clauses(end + 1, talk.after(clause.senses), doers):
                     return (clause, *rest)
         self._dead_ends.add(start)
@@ -157,7 +178,10 @@ class _Parser:
                         f"\n    {one}, as in: {' / '.join(one.meaning.examples)}" for one in best.values()
                     )
                     raise Ambiguous(f"this can be read in {len(best)} ways. Reword it as one:{readings}")
-                return best.popitem()[1]
+                clause = best.popitem()[1]
+                if keyword == "then" != self._keyword and "not" not in present and present & _EVENTS:
+                    clause.senses.setdefault("awaited", self._keyword)
+                return clause
         return None
 
     def _keywords(self, present: set[str]) -> Iterator[str]:
@@ -165,8 +189,11 @@ class _Parser:
         yield self._keyword
         if self._keyword == "given":
             yield "then"
-        elif self._keyword == "when" and present & {"become", "trend"}:
-            yield "given"
+        elif self._keyword == "when":
+            if present & {"become", "trend"}:
+                yield "given"
+            if present & _EVENTS and "not" not in present:
+                yield "then"
 
     def _referents(self, pronoun: str, talk: Talk) -> Senses:
         """The character and the viewer that it can stand for, the later mentioned first."""
@@ -184,6 +211,8 @@ class _Parser:
                 )
             elif concept == "who" and suits(value):
                 found.setdefault(concept, value)
+        if plural and found.get("viewer") == SAME_VIEWER and pronoun == "them":
+            del found["viewer"]  # one viewer is not `them`
         if plural:
             household = {"who": found.get("who", Several(show.humans))}
             return found | household if pronoun == "them" or self._keyword == "when" else household | found
@@ -197,10 +226,19 @@ def _fits(
 ) -> Iterator[tuple[tuple[int, ...], Senses]]:
     """Each way to give every token a place, and its cost: words passed over, and things left unsaid."""
     allowed = meaning.allows | (_ON_ANY_CHECK if meaning.checks else _ON_ANY_DEED)
+    spare = {FILLER} if meaning.checks else _SCENERY | {FILLER}
+    noted = ["at_once"]  # whatever other place its word takes
+    if "viewer" in allowed and not meaning.checks:
+        allowed, noted = allowed | TRAITS, [*noted, "newcomer"]
     options = [
-        [name for name in token.senses if name in allowed] + [FILLER] * (FILLER in token.senses)
+        [name for name in token.senses if name in allowed] + [FILLER] * (not spare.isdisjoint(token.senses))
         for token in tokens
     ]
+    if not all(options):
+        return
+    # A word that has a place is passed over only if there are few enough of those to try each way.
+    if prod(map(len, options)) > _MAX_CHOICES:
+        options = [[name for name in some if name == FILLER or name in VALUED] or some for some in options]
     for names in islice(product(*options), _MAX_CHOICES):
         senses = _gathered(meaning, tokens, names)
         # It must say something that the meaning needs, unless it shares a verb: `and two in English`.
@@ -215,12 +253,18 @@ def _fits(
                 senses[name] = referents[name]
                 if name == "who" and isinstance(senses[name], Several) and senses.keys() & _SPEAKING:
                     senses[name] = senses[name]._replace(any=True)  # one speaks for all of `them`
+        if isinstance(who := senses.get("who"), Several) and who.group and senses.keys() & _SPEAKING:
+            senses["who"] = who._replace(any=True)
+        is_counted = senses.keys() & {"reply", "thank"} and senses.keys() & {"bound", "times", "crowd"}
+        if is_counted and isinstance(who := senses.get("who"), Several) and who.any:
+            del senses["who"]  # between them
         for group in meaning.needs:
             if not group & senses.keys():
                 if not (name := next((name for name in reversed(implied) if name in group), None)):
                     break
                 senses[name], cost = implied[name], cost + 2
         else:
+            senses |= {name: True for name in noted if any(name in token.senses for token in tokens)}
             yield (cost, meaning.general, len(senses.keys() - meaning.allows), -len(meaning.needs)), senses
 
 
@@ -241,5 +285,9 @@ def _gathered(meaning: Meaning, tokens: list[Token], names: tuple[str, ...]) -> 
             continue  # 1 cycle (10 minutes)
         if name in senses and (name == "not" or (senses[name] != value and name in VALUED | _ON_ANY_CHECK)):
             return None
-        senses[name] = value
+        senses[name] = senses.get(name, True) if value is True else value
+    if "crowd" in senses and "viewer" in senses and not meaning.checks:
+        names = each(senses["viewer"])  # three viewers and Mika are not Mika three times
+        if names[0][0] == "\0" or not senses.pop("crowd").allows(len(names)):
+            return None
     return senses

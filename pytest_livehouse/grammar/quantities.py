@@ -37,6 +37,9 @@ _CURRENCIES = {
     "EUR": "€|euros?|ユーロ",
     "GBP": "£|pounds?|ポンド",
     "KRW": "₩|won|ウォン",
+    "CAD": r"ca\$|canadian dollars?|カナダドル",
+    "AUD": r"a\$|australian dollars?|豪ドル",
+    "INR": "₹|rupees?|ルピー",
     "TWD": r"nt\$|台湾ドル",
     TIKTOK_COINS: "(?:tiktok ?)?(?:coins?|コイン)",
     YOUTUBE_JEWELS: "(?:youtube ?)?(?:jewels?|ジュエル)",
@@ -46,16 +49,17 @@ _SPANS = {
     "minutes?|mins?|分間?": Span(0, 60),
     "cycles?|ticks?|turns?|rounds?|(?:回の?|つの)?(?:サイクル|ターン)|周期?": Span(1, 0),
     "hours?|hrs?|時間": Span(6, 0),
-    "days?|日間?": Span(DAY_CYCLES, 0),
+    "days?|日(?:間|分)?(?![目本])": Span(DAY_CYCLES, 0),
     "weeks?|週間?": Span(7 * DAY_CYCLES, 0),
     "months?|[かヶカヵケ]月間?": Span(30 * DAY_CYCLES, 0),
     "years?|年間?": Span(365 * DAY_CYCLES, 0),
 }
 _COUNTERS = {
     "times": "times?|回|度",
-    "crowd": "(?:(?:different|new|other|separate) )*(?:viewers?|people|users?|fans?|persons?)"
-    "|[人名](?:の(?:視聴者|リスナー|ユーザー))?",
-    "bound": "points?|ポイント|pt|個|件|つ|本|台|杯|枚|通|点|%|x",
+    "crowd": "(?:(?:different|new|other|separate|more|distinct|unique) )*(?:viewers?|people|users?|fans?|"
+    "persons?"
+    "|others|tippers?|commenters?)|[人名](?!前)(?:の(?:視聴者|リスナー|ユーザー))?",
+    "bound": "points?|ポイント|pt|個|件|つ|本|台|杯|枚|通|点|袋|食|品|行|曲|%|x",
 }
 # Each relation: its words before the number, its words after it, and the range that it gives.
 _RELATIONS: tuple[tuple[str, str, Callable[[float], tuple[float, float]]], ...] = (
@@ -67,20 +71,22 @@ _RELATIONS: tuple[tuple[str, str, Callable[[float], tuple[float, float]]], ...] 
         lambda n: (n, inf),
     ),
     (
-        "at most|no (?:more|higher|greater) than|a maximum of|up to|at or below|less than or equal to|<=|≤"
+        "at most|no (?:more|higher|greater|longer|later) than|a maximum of|up to|at or below|less than or "
+        "equal to|<=|≤"
         "|最大で?|多くても|高々|せいぜい",
         "or (?:less|fewer|below|lower|under)|at most|以下|以内|まで(?![に増減上下回])",
         lambda n: (-inf, n),
     ),
     (
-        "above|over|(?:more|greater|higher|larger|bigger|better|dearer) than|exceed(?:s|ed)?|beyond|past|>",
-        "よりも?は?(?:大き[いく]|多[いく]|高[いく]|上(?!が)|(?=増|上が|回復))|を?(?:超え|越え|"
+        "above|over|(?:more|greater|higher|larger|bigger|better|dearer|longer) than|exceed(?:s|ed)?|"
+        "beyond|past|>",
+        "よりも?は?(?:大き[いく]|多[いく]|高[いく]|長[いく]|上(?!が)|(?=増|上が|回復))|を?(?:超え|越え|"
         "こえ|上回[らるっり])|超",
         lambda n: (n + 1, inf),
     ),
     (
-        "below|under|beneath|(?:less|fewer|lower|smaller|worse|cheaper) than|<",
-        "未満|よりも?は?(?:小さ[いく]|安[いく]|少な[いく]|低[いく]|下(?!が)|(?=減|下が))|"
+        "below|under|beneath|(?:less|fewer|lower|smaller|worse|cheaper|shorter) than|<",
+        "未満|よりも?は?(?:小さ[いく]|安[いく]|少な[いく]|低[いく]|短[いく]|下(?!が)|(?=減|下が))|"
         "を?(?:下回|切|割)[らるっり]",
         lambda n: (-inf, n - 1),
     ),
@@ -94,11 +100,14 @@ _EXACTLY = "exactly|only|just|precisely|equal to|ちょうど|たった|x|×"
 _END = "(?:(?<![a-z])|(?![a-z]))"
 _BEFORE = "|".join([*(relation[0] for relation in _RELATIONS), _EXACTLY, "between"])
 _AFTER = "|".join(relation[1] for relation in _RELATIONS)
-_SIGN = r"(?:us|nt)?\$|[¥€£₩]|(?:jpy|usd|eur|gbp) ?"
+_SIGN = r"(?:us|nt|ca|a)?\$|[¥€£₩₹]|(?:jpy|usd|eur|gbp) ?"
 _UNIT = "|".join([*_SPANS, *_CURRENCIES.values(), *_COUNTERS.values()])
-_PADDING = "(?:more|single|further|full|whole|game|in-game|house|quiet|additional|extra) "
+_PADDING = (
+    "(?:more|single|further|full|whole|game|in-game|house|quiet|silent|additional|extra|different|separate|distinct|previous"
+    r"|earlier|consecutive|straight|calendar|real|simulated) "
+)
 _QUANTITY = re.compile(
-    rf"(?:(?P<role>by|to|from|within|in(?= (?:\d|under|less|one|two|three))|after|for) )?(?:the "
+    rf"(?:(?P<role>by|to|from|every|within|in(?= (?:\d|under|less|one|two|three))|after|for) )?(?:the "
     rf"(?=next|first))?(?P<more>another |next |a "
     rf"further |さらに|もう|あと)?"
     rf"(?:(?P<before>{_BEFORE}) ?)?(?P<sign>{_SIGN})?\+?"
@@ -107,7 +116,8 @@ _QUANTITY = re.compile(
     rf"(?:(?: ?(?:[-~〜]|to|から) ?|(?(before) and |(?!)))(?:{_SIGN})?(?P<high>{_NUMBER}))?"
     rf"(?:[ -]?(?P<padding>(?:{_PADDING})*)(?P<unit>{_UNIT}){_END})?(?P<half>半| and a half)?"
     rf"(?: ?(?P<after>{_AFTER}){_END}(?:(?<=以上)、?(?P<top>{_NUMBER})(?:{_UNIT})?(?P<open>以下|未満))?)?"
-    rf"(?P<tail> later\b| ago\b| earlier\b|後|前に|(?:たっ|経っ|経過し)たら|(?:に|まで)(?=[増減上下回な戻落])"
+    rf"(?P<tail> later\b|ごとに?|おきに?| ago\b| earlier\b|後|前に|(?:たっ|経っ|経過し)たら|(?:に|"
+    rf"まで)(?=[増減上下回な戻落])"
     r"|(?=(?:だけ|分|は|も)?(?:増|減|上が|下が|上昇|低下|加算|回復|アップ|ダウン)))?"
 )
 _CLOCK = re.compile(
@@ -134,7 +144,18 @@ _DAY = re.compile(
     rf"(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?(?:({'|'.join(_MONTHS)})\b(?: (\d\d?)(?:st|nd|rd|th)?\b)?"
     r"|(\d\d?)月(?:(\d\d?)日)?)"
 )
-_TIER = re.compile(rf"(?:tier|ティア|ランク)[ -]?({_NUMBER})")
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_RANKS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
+_RANKS |= {"twentieth": 20, "thirtieth": 30, "hundredth": 100}
+_NTH_DAY = re.compile(
+    rf"(?:(\d+)(?:st|nd|rd|th)|({'|'.join(_RANKS)})) (?:(?:different|separate|distinct|visiting) )?(?:day|"
+    rf"visit)\b"
+    rf"|day (\d+)\b|({_NUMBER})(?:日目|[回度]目の(?:来訪|訪問))"
+)
+_OPTION = re.compile(
+    rf"(?:option|choice|number|選択肢) ?#?({_NUMBER})番?|({_NUMBER})番(?:目の選択肢|(?![高安多良い上]))"
+)
+_TIER = re.compile(rf"(?:tier|ティア|ランク|等級)(?: is| should be| of|は|が)?[ -]?({_NUMBER})")
 _VAGUE: dict[str, float] = {
     "once": 1,
     "twice": 2,
@@ -146,6 +167,17 @@ _VAGUE: dict[str, float] = {
 }
 _VAGUE |= {"half a": 0.5, "half an": 0.5, "半": 0.5, "ゼロ": 0, "ふた": 2}
 _VAGUE |= dict.fromkeys(("a", "an", "next", "following", "次の", "ひと"), 1)
+
+
+class Window(Span):
+    """From 4 to 7 cycles: a span, and the part of it that is too soon."""
+
+    soonest: Span
+
+    def __new__(cls, cycles: int, seconds: int, soonest: Span) -> "Window":
+        window = super().__new__(cls, cycles, seconds)
+        window.soonest = soonest
+        return window
 
 
 def _value(text: str) -> Decimal:
@@ -181,10 +213,25 @@ def _range(match: re.Match[str], number: float) -> tuple[float, float]:
 
 
 def _span(match: re.Match[str], size: Span, number: float) -> Senses:
-    number = (float(_value(match["high"])) if match["high"] else number) + 0.5 * bool(match["half"])
+    top = match["high"] or match["top"]
+    number = (float(_value(top)) if top else number) + 0.5 * bool(match["half"])
     span = values.limited(Span(round(size.cycles * number), round(size.seconds * number)), match[0])
+    if match["role"] == "every" or (match["tail"] or "").startswith(("ごと", "おき")):
+        return {"every": span}
+    low, high = _range(match, float(_value(match["number"])))
+    if match["high"] or match["top"]:
+        soonest = Span(round(size.cycles * low), round(size.seconds * low))
+        return {"within": Window(*span, soonest)} | ({} if match["tail"] else {"span": span})
     if match["role"] in ("within", "in") or match["after"] == "以内":
-        return {"within": span}
+        return {"within": span, "shorter": span}
+    if high == inf or low == -inf:
+        # More than 5 minutes is a second more, and less than 5 a second less.
+        beyond = (low > number) - (high < number)
+        edge = Span(0, round(span.wall_seconds(1)) + beyond) if beyond else span
+        role = (
+            "ago" if match["tail"] in (" ago", " earlier", "前に") else "after" if match["tail"] else "span"
+        )
+        return {role: edge, "longer": span} if high == inf else {role: edge, "shorter": span, "within": span}
     if match["tail"] in (" ago", " earlier", "前に"):
         return {"ago": span}
     if match["role"] == "after" or match["tail"]:
@@ -254,6 +301,11 @@ def quantities_at(text: str, at: int, show: Show) -> Iterator[tuple[int, Senses]
         month = match[4] or next(n for n, name in enumerate(_MONTHS, 1) if re.fullmatch(name, match[2]))
         day = match[1] or match[3] or match[5] or 15
         yield match.end(), {"date": values.date_of(f"{in_tokyo(FIRST_NOON).year}-{month}-{day}")}
+    if match := _NTH_DAY.match(text, at):
+        nth = next(filter(None, match.groups()))
+        yield match.end(), {"nth": _RANKS.get(nth) or int(_value(nth))}
+    if match := _OPTION.match(text, at):
+        yield match.end(), {"option": str(_value(match[1] or match[2]))}
     if match := _TIER.match(text, at):
         yield match.end(), {"tier": int(_value(match[1]))}
     if (match := _CLOCK.match(text, at)) and (minute := _time(match)) is not None:

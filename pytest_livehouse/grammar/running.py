@@ -12,10 +12,14 @@ from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.lexicon import Several
 from pytest_livehouse.grammar.meaning import PLURALS, REST
 from pytest_livehouse.grammar.parsing import Clause, each
-from pytest_livehouse.meanings.waiting import time_comes
+from pytest_livehouse.grammar.quantities import Window
+from pytest_livehouse.meanings.viewers import introduced
+from pytest_livehouse.meanings.waiting import await_cycle, time_comes
 from pytest_livehouse.steps.passing import time_passes
 
 EVENTUALLY = Span(DAY_CYCLES, 0)
+_AWAITED_S = 60  # under Given, where it should have happened already
+_LONGEST_AWAITED = Span(7 * DAY_CYCLES, 0)
 
 
 class ClauseFailed(Mismatch):
@@ -33,13 +37,16 @@ def run_clauses(context: ScenarioContext, clauses: list[Clause], table: list[lis
 def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None) -> None:
     __tracebackhide__ = True
     senses = clause.senses
+    if "tomorrow" in senses and "tomorrow" not in clause.meaning.allows:
+        context.house.run_days()
     if "after" in senses:
         time_passes(context, senses["after"])
     if "time" in senses and "time" not in clause.meaning.allows:
         time_comes(context, senses["time"])
     lasting = senses.get("span") if "span" not in clause.meaning.allows else None
-    if lasting and "not" not in senses:
-        raise BadInput(f"write `within` or `after` before {lasting}, or let the time pass in a When")
+    clause = clause._replace(senses=introduced(context, senses, clause.meaning))
+    if clause.meaning.checks and "directed" in context.marks:
+        await_cycle(context)
     try:
         if not clause.meaning.checks:
             for arguments in _calls(clause, _arguments(clause, table), either=False):
@@ -47,6 +54,10 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
             if "ago" in senses:
                 with context.keeping_forced():
                     time_passes(context, senses["ago"])
+        elif "awaited" in senses:
+            _await(context, clause)
+        elif lasting and "not" not in senses:
+            _check_throughout(context, clause, lasting)
         elif span := lasting or senses.get("within") or ("eventually" in senses and EVENTUALLY):
             _check_within(context, clause, span)
         else:
@@ -107,12 +118,39 @@ def _check(context: ScenarioContext, clause: Clause) -> None:
                 raise Mismatch(" or ".join(expected), " | ".join(actual))
 
 
+def _await(context: ScenarioContext, clause: Clause) -> None:
+    """Time passes until it is so."""
+    try:
+        _check(context, clause)
+    except Mismatch:
+        with context.keeping_forced():
+            _check_within(context, clause, Span(0, _AWAITED_S) if context.setting_up else _LONGEST_AWAITED)
+
+
+def _check_throughout(context: ScenarioContext, clause: Clause, span: Span) -> None:
+    """`for 2 hours`, from the latest When. A change is over the whole span, and a state holds all along."""
+    house, is_change = context.house, not clause.senses.keys().isdisjoint({"trend", "delta", "chatter"})
+    if not is_change:
+        if context.time_has_passed:
+            raise BadInput(f"write `within` or `after` before {span}, or let no time pass in the When")
+        clause = clause._replace(senses=clause.senses | {"now": True})
+    deadline_ms = context.since_house_ms + span.wall_seconds(1) * SECOND_MS
+    while (left_ms := deadline_ms - house.house_ms) > 0:
+        house.wait(max(0.001, min(left_ms, CYCLE_MS) / SECOND_MS / house.world.time_scale))
+        if left_ms > CYCLE_MS and not is_change:
+            _check(context, clause)
+    _check(context, clause)
+
+
 def _check_within(context: ScenarioContext, clause: Clause, span: Span) -> None:
     """From the latest When, or a makeup from its argument. Time runs on, and what is late does not count."""
     house = context.house
     quarrels = [one.house_ms for one in context.events(SceneStarted) if one.kind == "argument"]
     start_ms = quarrels[-1] if quarrels and clause.senses.get("scene") == "makeup" else context.since_house_ms
     deadline_ms = start_ms + span.cycles * CYCLE_MS + span.seconds * SECOND_MS * house.world.time_scale
+    if isinstance(span, Window) and "not" not in clause.senses:
+        early = clause._replace(senses=clause.senses | {"not": True})
+        _check_within(context, early, Span(0, round(span.soonest.wall_seconds(1)) - 1))
     with context.looking_until(deadline_ms):
         while (left_ms := deadline_ms - house.house_ms) > 0:
             if "not" not in clause.senses or "now" in clause.senses:

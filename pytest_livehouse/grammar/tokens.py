@@ -2,18 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from livehouse.core.errors import BadInput
 from pytest_livehouse.gherkin.phrases import Sentence
-from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Lexicon, Several, key_of, stems
+from pytest_livehouse.grammar.joining import UNKNOWN, Token, joined
+from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Lexicon, key_of, stems
 from pytest_livehouse.grammar.quantities import Senses, quantities_at
-
-UNKNOWN = "unknown"
 
 _LONGEST_WORDS = 6
 _CUTS = 4
 _FIXED = {"not", "bound", "money", "amount", "span", "within", "after", "times", "item", UNKNOWN}
+_DENIALS = {
+    "impossible",
+    "unreadable",
+    "fault",
+    "owed",
+    "short",
+    "bare",
+    "differ",
+}  # some have a `not` inside
+_CAST = {"who", "someone"}
 _NAME_COST, _UNKNOWN_COST = 2.6, 10
 _QUOTATION = re.compile(r'"(\d+)"')
 _LATIN = re.compile(r"[ _-]?[a-z]+(?:'(?:t|clock)\b)?")
@@ -25,15 +33,13 @@ _HONORIFIC = "さん|くん|君|ちゃん|様|さま|氏"
 _JAPANESE_NAME = re.compile(
     rf"(?!(?<=[^、にとてら])の)([ぁ-ん]{{2,6}}?|[ァ-ヶー]{{2,10}}|"
     rf"[一-龥々]{{1,4}}(?:[ぁ-ねは-ん]{{1,3}}?)??)([a-z\d]*)(?:{_HONORIFIC})?"
-    rf"(?=が(?!が)|は|から|も|と(?![がも]|{_HONORIFIC})|、|の(?:投げ銭|スパチャ)|を(?:ミュート|ban|ブロック))"
+    rf"(?=が(?!が)|は|から|も|と(?![がも]|{_HONORIFIC})|、|を(?:ミュート|ban|ブロック)"
+    r"|の(?:投げ銭|スパチャ|お?名前|コメント|メッセージ|ギフト|発言|チップ|言葉))"
 )
-_LISTS = ("who", "viewer", "item", "action", "stat", "text", "effect", "room", "emotion", "lang", "amount")
-
-
-class Token(NamedTuple):
-    text: str
-    senses: Senses
-
+_HONOURED = re.compile(  # with an honorific, it is a name wherever it stands
+    r"(?!皆|みな|初見|常連|匿名|たく|お客|リスナー|視聴者|新規|ご近所|お隣|隣|わん|ワン|赤|あか|パン屋|古参|お疲れ)"
+    r"([一-龥々]{1,4}|[ァ-ヶー]{2,10})(?:さん|くん|様)"
+)
 
 Edge = tuple[int, float, list[Token]]  # where it ends, its cost, and what it reads as
 
@@ -65,7 +71,7 @@ class Tokeniser:
         (least, first), *others = sorted(paths[len(self._text)].values(), key=lambda path: path[0])[:_CUTS]
         # No other cut may say less: `make up` must not be passed over as `make` and `up`.
         kept = [one for cost, one in others if cost < least + 2.5 and _says_as_much(one, first)]
-        return [_with_lists(_with_unknowns_joined(_without_shika(one))) for one in (first, *kept)]
+        return [joined(one, not self._newcomers) for one in (first, *kept)]
 
     def _edges(self, at: int, before: list[Token]) -> Iterator[Edge]:
         text = self._text
@@ -119,7 +125,7 @@ class Tokeniser:
             key = text[at:end]
             if key not in self._lexicon.beginnings:
                 break
-            if not re.fullmatch("[a-z]+", key) and not re.fullmatch("[a-z]{2}", text[end - 1 : end + 1]):
+            if not re.fullmatch("[a-z ]+", key) and not re.fullmatch("[a-z]{2}", text[end - 1 : end + 1]):
                 yield end, key
 
     def _word(self, at: int, end: int, senses: Senses, before: list[Token]) -> list[Token]:
@@ -176,12 +182,17 @@ class Tokeniser:
                     0.5 if is_initial and match[0].isupper() else _NAME_COST,
                     [Token(match[0], senses)],
                 )
+        elif (match := _HONOURED.match(text, at)) and not self._lexicon.senses(match[1]).keys() & _CAST:
+            if not re.match("[一-龥]{2}|[ァ-ヶー]{2}", text[at - 1 : at + 1]):
+                yield match.end(), 1.5, [Token(match[1], {"viewer": self._written[at : match.end(1)]})]
         elif not before or before[-1].senses.keys() & {ENDING, "and", "someone"}:
             for match in filter(None, [_JAPANESE_NAME.match(text, at)]):
                 name = self._written[at : match.end(2)]
                 begun = any(one.senses.keys() & {"amount", "text", "tip", "gift"} for one in before)
                 if begun and not text.startswith(("が", "から", "も"), match.end()):
                     continue  # the 贈った of 贈ったとき
+                if re.search(r"[をにでへ][a-z\d]", name):
+                    continue  # 積立に100LC
                 yield (
                     match.end(),
                     _NAME_COST - (0.5 if not before else 0.7 * ("someone" in before[-1].senses)),
@@ -221,56 +232,18 @@ class Tokeniser:
 def _says_as_much(cut: list[Token], first: list[Token]) -> bool:
     """With the same numbers and denials, and no new name."""
 
-    def fixed(tokens: list[Token]) -> list[str]:
-        return [one.text for one in tokens if one.senses.keys() & _FIXED and FILLER not in one.senses]
+    def fixed(tokens: list[Token], but: str = "") -> list[str]:
+        return [
+            one.text for one in tokens if one.senses.keys() & (_FIXED - {but}) and FILLER not in one.senses
+        ]
 
-    weight, least = (sum(FILLER not in one.senses for one in tokens) for tokens in (cut, first))
+    weight, least = (
+        sum(FILLER not in one.senses or "pronoun" in one.senses for one in tokens) for tokens in (cut, first)
+    )
     viewers, known = ({one.text for one in tokens if "viewer" in one.senses} for tokens in (cut, first))
-    return weight >= least and fixed(cut) == fixed(first) and viewers <= known
-
-
-def _without_shika(tokens: list[Token]) -> list[Token]:
-    """The ない of しか…ない denies nothing."""
-    start = next((at for at, token in enumerate(tokens) if token.text == "しか"), len(tokens))
-    end = next((at for at in range(start, len(tokens)) if "not" in tokens[at].senses), len(tokens))
-    return tokens[:end] + tokens[end + 1 :]
-
-
-def _with_unknowns_joined(tokens: list[Token]) -> list[Token]:
-    joined: list[Token] = []
-    for token in tokens:
-        if joined and UNKNOWN in token.senses and UNKNOWN in joined[-1].senses and not token.text.isascii():
-            token = Token(joined.pop().text + token.text, token.senses)
-        joined.append(token)
-    return joined
-
-
-def _with_lists(tokens: list[Token]) -> list[Token]:
-    """Makes one token of `John and Sara`, and of `eats or cooks`."""
-    listed: list[Token] = []
-    for token in tokens:
-        if token.text in ("all", "全員") and listed and isinstance(listed[-1].senses.get("who"), Several):
-            continue  # John, Sara and Eve all eat
-        at = len(listed)
-        while (
-            at
-            and listed[at - 1].senses.keys() & {FILLER, "and", "or"}
-            and "pronoun" not in listed[at - 1].senses
-        ):
-            at -= 1
-        first, between = listed[at - 1] if at else token, listed[at:]
-        shared = [name for name in first.senses if at and name in _LISTS and name in token.senses]
-        either = any("or" in one.senses for one in between)
-        joined = either or any("list" in one.senses for one in between) or (not between and "text" in shared)
-        counted = at > 1 and "bound" in listed[at - 2].senses  # 3 noodles and a kotatsu
-        if shared and joined and FILLER not in token.senses and not counted:
-            senses = {name: _joined(first.senses[name], token.senses[name], either) for name in shared}
-            listed[at - 1 :] = [Token(f"{first.text}, {token.text}", senses)]
-        else:
-            listed.append(token)
-    return listed
-
-
-def _joined(one: object, other: object, either: bool) -> Several:
-    parts = [part.values if isinstance(part, Several) else (part,) for part in (one, other)]
-    return Several(tuple(dict.fromkeys((*parts[0], *parts[1]))), either)
+    same = fixed(cut) == fixed(first) or (
+        any(one.senses.keys() & _DENIALS for one in first)
+        and fixed(cut, "not") == fixed(first, "not")
+        and len(fixed(cut)) > len(fixed(first))
+    )
+    return weight >= least and same and viewers <= known

@@ -3,8 +3,9 @@
 from math import inf
 from typing import Any
 
-from livehouse.core.events import Banner
-from pytest_livehouse.context import ScenarioContext, expect, expect_within, mentions
+from livehouse.core.events import Banner, BannerWords, Line
+from livehouse.core.inputs import Tip
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.goods import receipt_of
@@ -12,7 +13,8 @@ from pytest_livehouse.steps import tips
 
 
 @checks(
-    "size react|tip|sized|effects|banner [react tip sized effects banner who viewer air become]",
+    "size react|tip|sized|effects|banner [react tip sized effects banner who viewer air become worth "
+    "receipt mark]; size sized|worth [it]",
     "it gets a big reaction",
     "リアクションは「中」になる",
 )
@@ -63,8 +65,8 @@ def has_all_effects(context: ScenarioContext, bound: Bound | None = None) -> Non
 
 @checks(
     "banner viewer|name|text|item|money|bound|times|anonymous [air say tip viewer name text item "
-    "money bound times anonymous only comment own thank]; banner air thank; banner again [air];"
-    "anonymous [air name viewer tip become]; tip air [viewer]",
+    "money bound times anonymous only comment own thank whole]; banner air thank; banner again [air];"
+    "anonymous [air name viewer tip become else sized say someone spoken]; tip air [viewer]",
     "the banner shows Mika's name",
     "バナーに「こたつ」と表示される",
 )
@@ -80,7 +82,12 @@ def banner_shows(
     anonymous: bool = False,
     again: bool = False,
     only: bool = False,
+    comment: bool = False,
 ) -> None:
+    if anonymous and not any(isinstance(one, Tip) for one in context.sent):
+        context.await_replies()
+        names = [line.comment.name for line in context.events(Line) if line.comment]
+        return expect(context.factory.show.labels["anonymous"].ja in names, "anonymous", listed(names))
     if again:
         return expect_within(Bound(2, inf, "a second"), len(context.events(Banner, ever=True)))
     if count := bound or times:
@@ -88,9 +95,12 @@ def banner_shows(
     receipt, show = receipt_of(context, viewer), context.factory.show
     banner = tips.banner_of(context, receipt.key)
     bought = show.items[banner.item_id].name if banner.item_id else None
+    message = next((one.message for one in context.events(BannerWords) if one.tip_key == receipt.key), "")
+    if comment and not text:
+        expect(message or banner.message, "a banner with its message", "it has none")
     notes = [words for one in (bought, banner.notice) if one for words in (one.ja, one.en)]
     shown = " ".join(
-        filter(None, [banner.name, f"{banner.lc:,} LC", banner.gift_name, banner.message, *notes])
+        filter(None, [banner.name, f"{banner.lc:,} LC", banner.gift_name, message or banner.message, *notes])
     )
     sender = context.latest_from(viewer).username if viewer else context.tip.username
     called = (

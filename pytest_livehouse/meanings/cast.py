@@ -8,7 +8,7 @@ from livehouse.core.events import Acted, Banner, Line, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound, Span, minute_of_day
 from pytest_livehouse.grammar.meaning import checks, does, sets
-from pytest_livehouse.meanings.waiting import time_comes
+from pytest_livehouse.meanings.waiting import await_cycle, time_comes
 from pytest_livehouse.reasons import why_no
 from pytest_livehouse.steps import household, passing, tips
 
@@ -25,7 +25,7 @@ def _deeds(context: ScenarioContext, who: str, action: str) -> list[Acted]:
 
 
 @checks(
-    "~who action [other times room item together again become stay backward]",
+    "~who action [other times room item together again become stay backward else degraded corrected buy]",
     "John eats or cooks, and Eve is walked at least once",
     "ジョンは食事をする",
 )
@@ -41,6 +41,7 @@ def does_action(
     stay: bool = False,
 ) -> None:
     """At any time since the latest When. `is eating` is about now."""
+    await_cycle(context)
     for one in (who, *others):
         resident, name = context.world.characters[one], context.name_of(one)
         if now or stay:
@@ -74,8 +75,9 @@ def acts(context: ScenarioContext, who: str) -> None:
     expect(deeds, "an action", household.what_was_done(context, who))
 
 
-@checks("who asleep [stay become again room]", "everyone is fast asleep", "二人とも眠っている")
+@checks("who asleep [stay become again room else]", "everyone is fast asleep", "二人とも眠っている")
 def is_asleep(context: ScenarioContext, who: str, room: str = "") -> None:
+    await_cycle(context)
     household.is_asleep(context, [who])
     if room:
         is_in(context, who, room)
@@ -86,7 +88,7 @@ def is_awake(context: ScenarioContext, who: str) -> None:
     household.is_awake(context, [who])
 
 
-@checks("who wake [again]", "John has woken up", "ジョンは目を覚ます")
+@checks("who wake [again tip]", "John has woken up", "ジョンは目を覚ます")
 def wakes(context: ScenarioContext, who: str) -> None:
     """For good, or to give thanks for a large tip."""
     large = {banner.tip_key for banner in context.events(Banner) if banner.size == "large"}
@@ -129,7 +131,7 @@ def uses(context: ScenarioContext, item: str, who: str = "") -> None:
 
 
 @checks(
-    "scene [who other viewer fresh event times bound again between open become air only stay]",
+    "scene [who other viewer fresh event times bound again between open become air only stay else]",
     "John and Sara have a fight",
     "二人は仲直りする",
 )
@@ -145,6 +147,7 @@ def scene(
     stay: bool = False,
 ) -> None:
     """Since the latest When. `are arguing` is about now."""
+    await_cycle(context)
     arguing = context.world.arguing
     if set(people) <= set(context.factory.show.pets) and people and scene in ("argument", "makeup"):
         expect(False, f"the {scene} of a pet", "only humans quarrel")
@@ -220,9 +223,19 @@ def put_in_room(context: ScenarioContext, people: list[str], room: str) -> None:
     household.is_in(context, people, room)
 
 
-@does("~who action [other together become span]", "John takes Eve for a walk", "サラが料理をしている")
+@does(
+    "~who action [other together become span room buy attempt]",
+    "John takes Eve for a walk",
+    "サラが料理をしている",
+)
 def start_action(
-    context: ScenarioContext, people: list[str], action: str, others: Any = (), span: Span | None = None
+    context: ScenarioContext,
+    people: list[str],
+    action: str,
+    others: Any = (),
+    span: Span | None = None,
+    room: str = "",
+    attempt: bool = False,
 ) -> None:
     """The LLM chooses it for them, and a cycle passes, or each cycle of a span."""
     if action == "sleep":
@@ -236,16 +249,28 @@ def start_action(
     with context.keeping_forced():
         for _ in range(max(1, span.cycles or span.seconds // 600) if span else 1):
             for who in doers[:1] if entry.invites else doers:
-                context.script.decide(who, action)
+                context.script.decide(who, action, location=room)
             for who in bystanders:  # or they might draw the doer into a talk
                 if not (me := context.world.characters[who]).asleep:
                     context.script.decide(who, "rest" if show.actions[me.action].invites else me.action)
             context.house.run_cycles()
-    for who in doers[:1]:
+    for who in () if attempt else doers[:1]:
         household.is_doing(context, [who], [action])
 
 
-@does("scene [who other become between]", "John and Sara have just had an argument", "二人がけんかしている")
+@does("who use|action item [use action]", "John drinks the coffee", "ジョンがコーヒーを飲む")
+def use_item(context: ScenarioContext, people: list[str], item: str, action: str = "") -> None:
+    """By the action that it is used in."""
+    show = context.factory.show
+    uses = [*show.items[item].used_in, *(id for id, one in show.actions.items() if one.needs == item)]
+    if not uses:
+        raise BadInput(f"no action uses the {show.items[item].name.en}")
+    start_action(context, people, action if action in uses else uses[0])
+
+
+@does(
+    "scene [who other become between open]", "John and Sara have just had an argument", "二人がけんかしている"
+)
 def bring_about(context: ScenarioContext, scene: str, people: Any = (), others: Any = ()) -> None:
     """An argument is forced by stress and mood. For any other scene, time passes until it comes."""
     show, rules = context.factory.show, context.factory.show.rules

@@ -10,6 +10,9 @@ from livehouse.engine.streaks import whole_tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks, sets
+from pytest_livehouse.grammar.rewording import Rival
+from pytest_livehouse.meanings import sending
+from pytest_livehouse.meanings.occasions import is_performed
 from pytest_livehouse.steps import money
 
 
@@ -21,8 +24,8 @@ def receipt_of(context: ScenarioContext, viewer: str) -> Receipt:
 
 
 @sets(
-    "item own|buy|unlock|duplicate [only room who bound own buy unlock house done thing kind scene event]; "
-    "item bound|done",
+    "item own|buy|unlock|duplicate [only room who bound own buy unlock house done thing kind scene event "
+    "perform times]; item bound|done; ~item who [done kind scene visit times]",
     "they already own two cup noodles",
     "こたつをすでに持っている",
 )
@@ -35,8 +38,11 @@ def grant(
     scene: str = "",
     duplicate: str = "",
     room: str = "",
+    times: Any = None,
 ) -> None:
-    """Forces it."""
+    """Forces it. A performance or an outing is paid for by a viewer."""
+    if context.factory.show.items[item].is_occasion:
+        return sending.tip(context, item=item)
     money.grant_item(context, item, bound.exact if bound else 1)
 
 
@@ -60,6 +66,8 @@ def owns(
     kind: str = "",
     room: str = "",
 ) -> None:
+    if context.factory.show.items[item].is_occasion:
+        return is_performed(context, item, bound)
     money.has_item(context, item, bound or target)
     if room:
         stands = context.factory.show.items[item].room
@@ -82,11 +90,15 @@ def stock_changes(
 
 
 @checks(
-    "buy [who tip viewer thing item else tier kind price short bound times again only fresh own fund]; "
-    "buy thing|item money [who tip price];"
-    "thing|else own|trend [who tip thing else tier kind money price fresh]; "
+    "buy [who tip viewer thing item else tier kind price short bound times again only fresh own ask food "
+    "streak]; "
+    "buy thing|item money [who tip price worth];"
+    "thing|else own|trend [who tip thing else tier kind money price worth fresh]; "
     "tier|kind thing|own [who tip thing own];"
-    "thing price money [tip]; else item|thing [tip item thing own who]; item again own [who]",
+    "thing money [tip price worth else buy]; price money [tip else];"
+    " else item|thing [tip item thing own who];"
+    " item again own [who];"
+    "~tier [tip own]",
     "they buy something else instead",
     "何も購入されない",
 )
@@ -104,9 +116,16 @@ def buys(
     again: bool = False,
     tip: bool = False,
     people: Any = (),
+    ask: bool = False,
+    food: bool = False,
 ) -> None:
     """Since the latest When. `something else` is anything but what the latest tip wished for."""
     items = context.factory.show.items
+    if ask and not (item or else_):
+        item = context.receipt.wish_item_id or "what was asked for"
+    kind = "consumable" if food else kind
+    if tier and item and not context.sent:
+        return expect(items[item].tier == tier, f"tier {tier}", f"tier {items[item].tier}")
     if else_ or again or tip or viewer:
         receipt = receipt_of(context, viewer)
         bought = [receipt.item_id] if receipt.item_id else []
@@ -136,19 +155,53 @@ def buys(
 
 
 @checks(
-    "dearest [buy thing tip who own]",
+    "dearest [buy thing tip who own price money short]",
     "the dearest item that it can afford is bought",
     "買える中で一番高いものを買う",
 )
-def buys_dearest(context: ScenarioContext, people: Any = ()) -> None:
+def buys_dearest(context: ScenarioContext, people: Any = (), money: Bound | None = None) -> None:
     """Of those that are sold all year round, and were not owned."""
     receipt, items, owned = context.receipt, context.factory.show.items, context.before.inventory
+    full = context.factory.show.rules.shelf_count
     on_sale = [
-        one for id, one in items.items() if not one.season and (one.kind == "consumable" or id not in owned)
+        one
+        for id, one in items.items()
+        if not (one.season or one.on_request)
+        and (id not in owned or not one.is_kept)
+        and owned.get(id, 0) < full
     ]
     price = max((one.price for one in on_sale if one.price <= receipt.lc), default=0)
     paid = items[receipt.item_id].price if receipt.item_id else 0
     expect(paid >= price > 0, f"an item costing {price:,} LC", f"{receipt.item_id} ({paid:,} LC)")
+
+
+@checks(
+    "than price|dearest|cheapest|trend [price dearest cheapest trend thing else buy tip who own it];"
+    "than bound_word [price thing else buy tip who own it]",
+    "it costs no more than the kotatsu",
+    "値段はこたつより安い",
+)
+def price_compares(context: ScenarioContext, than: Rival, people: Any = (), **how: Any) -> None:
+    """What the latest tip bought, against an item, the wish or the tip."""
+    items, receipt = context.factory.show.items, context.receipt
+    other = {name: value for word in than.words for name, value in word.items()}
+    rival = other.get("item") or (other.keys() & {"ask", "original"} and receipt.wish_item_id)
+    side = how.get("bound_word") or (
+        "up" if "dearest" in how else "down" if "cheapest" in how else how.get("trend")
+    )
+    if not (rival or "tip" in other) or not side:
+        raise BadInput("compare its price with an item's, as in `it costs less than the kotatsu`")
+    if not receipt.item_id:
+        raise BadInput("the latest tip has bought nothing")
+    paid, limit = items[receipt.item_id].price, items[rival].price if rival else receipt.lc
+    holds = {"up": paid > limit, "down": paid < limit, "most": paid <= limit, "least": paid >= limit}.get(
+        side
+    )
+    expect(
+        holds,
+        f"a price {'above' if side == 'up' else 'within'} {limit:,} LC",
+        f"{receipt.item_id} ({paid:,} LC)",
+    )
 
 
 @checks("viewer credits [air name]", "Mika appears in the credits", "みかは支援者一覧に載る")
@@ -161,12 +214,19 @@ def is_in_credits(context: ScenarioContext, viewer: str) -> None:
     )
 
 
-@checks("item price money", "the TV costs 5,000 LC", "テレビの値段は5000LCである")
-def costs(context: ScenarioContext, item: str, money: Bound) -> None:
-    expect_within(money, context.factory.show.items[item].price)
+@checks(
+    "item price money|tier [money tier]; item tier [thing sized]",
+    "the TV costs 5,000 LC",
+    "テレビの値段は5000LCである",
+)
+def costs(context: ScenarioContext, item: str, money: Bound | None = None, tier: int = 0) -> None:
+    entry = context.factory.show.items[item]
+    expect(tier in (0, entry.tier), f"tier {tier}", f"tier {entry.tier}")
+    if money:
+        expect_within(money, entry.price)
 
 
-@checks("item scene|event [air event open who]", "the wedding story plays", "結婚式のイベントが始まる")
+@checks("item scene|event [air event open who say]", "the wedding story plays", "結婚式のイベントが始まる")
 def story_plays(context: ScenarioContext, item: str, scene: str = "story", people: Any = ()) -> None:
     scenes = [f"{one.kind} {one.id}" for one in context.events(SceneStarted)]
     expect(f"{scene} {item}" in scenes, f"{scene} {item}", listed(scenes, "no scene"))
@@ -189,7 +249,8 @@ def is_worth(
 
 
 @checks(
-    "~tip worth|trend [viewer balance times only again]; tip times only; worth times|again [only]",
+    "~tip|gift worth|trend [viewer balance times only again all whole streak]; tip times only;"
+    "worth times|again|all|whole|thing|viewer [only all whole thing viewer]; ~worth [streak balance]",
     "the tip is credited only once",
     "投げ銭は1回だけ計上される",
 )
@@ -199,12 +260,27 @@ def is_credited(
     times: Bound | None = None,
     trend: str = "",
     again: bool = False,
+    gift: str = "",
 ) -> None:
     receipt = receipt_of(context, viewer)
     rows = sum(one.kind == "tip" and one.tip_key == receipt.key for one in context.house.store.ledger())
     expect_within(
         times or Bound(1 + again, float("inf"), f"{1 + again} or more"), rows, "credits in the ledger"
     )
+
+
+@checks(
+    "rate [tip worth money currency sized house balance trend]",
+    "the tip is converted through yen",
+    "投げ銭はレート表で換算される",
+)
+def is_converted(context: ScenarioContext, money: Bound | None = None, trend: str = "") -> None:
+    """At the rate in the show's table, to within the rounding."""
+    tip, rates = context.tip, context.factory.show.rates.yen_per
+    if tip.currency not in rates or tip.amount_micros is None:
+        raise BadInput(f"the show's table has no rate for {tip.currency or 'that tip'}")
+    yen, lc = rates[tip.currency] * tip.amount_micros * tip.count / 10**6, context.receipt.lc
+    expect(abs(yen - lc) <= 1 and (not money or money.allows(lc)), money or f"{yen:,.0f} LC", f"{lc:,} LC")
 
 
 @checks(
@@ -218,14 +294,14 @@ def repeat_is_ignored(context: ScenarioContext) -> None:
     is_credited(context, times=Bound(1, 1, "1"))
 
 
-@checks("held [tip viewer operator mark]", "the tip is put on hold", "投げ銭は保留される")
+@checks("held [tip viewer operator mark stay balance]", "the tip is put on hold", "投げ銭は保留される")
 def is_held(context: ScenarioContext, viewer: str = "") -> None:
     receipt = receipt_of(context, viewer)
     expect(receipt.held, "held", f"{receipt.state}, at {receipt.lc:,} LC")
 
 
 @checks(
-    "duplicate [same buy tip mark item notice say air kind thing viewer]",
+    "duplicate [same buy tip mark item notice say air kind thing viewer receipt own become sized]",
     "the noodles stack",
     "体験済みとして扱われる",
 )
@@ -239,6 +315,16 @@ def is_marked(
         f"{duplicate} {item}",
         receipt.duplicate and f"{duplicate} {receipt.item_id}",
     )
+
+
+@checks(
+    "same receipt|mark [tip mark receipt own level]",
+    "the receipt has a duplicate mark",
+    "レシートに重複の印が付く",
+)
+def has_mark(context: ScenarioContext, level: str = "") -> None:
+    mark = context.receipt.duplicate
+    expect(bool(mark) != (level == "bottom"), "no mark" if level else "a mark", mark or "no mark")
 
 
 @checks(

@@ -1,22 +1,20 @@
-"""Numbers: stats, love, the balance and funds, and how they have moved"""
+"""Numbers: stats, love, and the balance, and how they have moved"""
 
 from collections.abc import Callable
-from decimal import Decimal
 from math import inf
 from typing import Any
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Credited
-from pytest_livehouse.context import Levels, ScenarioContext, expect, expect_within, listed, require_breakable
-from pytest_livehouse.gherkin.slots import STRANGER
-from pytest_livehouse.gherkin.values import Amount, Bound
+from pytest_livehouse.context import Levels, ScenarioContext, expect, expect_within, require_breakable
+from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import State
 from pytest_livehouse.grammar.meaning import checks, sets
-from pytest_livehouse.meanings import sending
+from pytest_livehouse.meanings.waiting import await_cycle
 from pytest_livehouse.steps import household, money
 
-_HOW = "bound|money|target|delta|passage|trend|level"
-_ANY_HOW = _HOW.replace("|", " ") + " before stay become only again"
+HOW = "bound|money|target|delta|passage|trend|level"
+ANY_HOW = HOW.replace("|", " ") + " before stay become only again"
 _LEVELS = {  # what Given sets, and what Then accepts
     "high": (90, 60, inf),
     "low": (15, -inf, 40),
@@ -27,7 +25,7 @@ _LEVELS = {  # what Given sets, and what Then accepts
 }
 
 
-def _measure(
+def measure(
     context: ScenarioContext, what: str, read: Callable[[Levels], int], how: dict[str, Any], top: float = 100
 ) -> None:
     """`how` has the clause's words on the number: a bound, a level, a trend, or a change."""
@@ -73,19 +71,23 @@ def _measure(
 def _stat(context: ScenarioContext, who: str, stat: str, how: dict[str, Any]) -> None:
     if stat not in context.factory.show.stats_of(who):
         raise BadInput(f"{context.name_of(who)} has no {stat}")
-    _measure(context, f"{context.name_of(who)}'s {stat}", lambda levels: levels.stats[who][stat], how)
+    measure(context, f"{context.name_of(who)}'s {stat}", lambda levels: levels.stats[who][stat], how)
 
 
 @checks(
-    f"who stat {_HOW}|stay [{_ANY_HOW}]", "John's stress has dropped by at least 5", "ジョンの空腹度が3減る"
+    f"who stat {HOW}|stay [each {ANY_HOW}]",
+    "John's stress has dropped by at least 5",
+    "ジョンの空腹度が3減る",
 )
 def stat(context: ScenarioContext, who: str, stat: str, **how: Any) -> None:
     """Rises and falls are since the latest When. Hunger 100 is full."""
+    if how.keys() & {"trend", "delta"}:
+        await_cycle(context)
     _stat(context, who, stat, how)
 
 
 @checks(
-    f"love {_HOW}|stay [who other between scene {_ANY_HOW}]",
+    f"love {HOW}|stay [who other between scene {ANY_HOW}]",
     "their love never drops below 45",
     "二人の愛情度が下がる",
 )
@@ -95,7 +97,7 @@ def love(context: ScenarioContext, people: Any = (), others: Any = (), **how: An
         household.scene_played(context, how["scene"])
     key = _bond(context, [*people, *others])
     what = "love" if key == next(iter(context.world.relationships)) else f"the bond {key}"
-    _measure(context, what, lambda levels: levels.bonds[key], how)
+    measure(context, what, lambda levels: levels.bonds[key], how)
 
 
 def _bond(context: ScenarioContext, people: list[str]) -> str:
@@ -108,8 +110,9 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
 
 
 @checks(
-    f"~balance {_HOW}|stay [who own rest tip {_ANY_HOW}]; ~own money [who only]; rest money [balance own]; "
-    f"~trend money|delta [who own rest delta money]",
+    f"~balance {HOW}|stay [who own rest tip house worth {ANY_HOW}]; ~own money [who only house];"
+    f" rest money [balance own]; "
+    f"~trend money|delta [who own rest delta money house action only all]",
     "the balance goes up by 2 LC",
     "所持金は1000LC以上になっている",
 )
@@ -123,47 +126,21 @@ def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
         by = how.get("delta") or how.get("money") or how.get("bound")
         if by:
             return expect_within(by, sum(one.lc for one in tipped))
+    if "action" in how and how["action"] != "work":
+        raise BadInput("only work earns money")
     if "rest" in how and "money" in how and "trend" not in how:
         how |= {"trend": "up"}
-    _measure(context, "the balance", lambda levels: levels.balance, how, inf)
+    measure(context, "the balance", lambda levels: levels.balance, how, inf)
 
 
 @checks("tipped bound|money", "the total of tips is 800 LC", "投げ銭の総額は800円")
 def tipped(context: ScenarioContext, bound: Bound | None = None, money: Bound | None = None) -> None:
-    _measure(context, "tips in all", lambda _: context.world.tipped_lc, {"bound": bound or money}, inf)
+    measure(context, "tips in all", lambda _: context.world.tipped_lc, {"bound": bound or money}, inf)
 
 
 @checks("ledger agree [balance]", "the books add up", "帳簿が残高と合っている")
 def ledger_adds_up(context: ScenarioContext) -> None:
     money.ledger_explains(context)
-
-
-@checks(
-    f"~fund [item join air ask short open own tip balance rest fresh buy {_ANY_HOW.replace('level', '')}]",
-    "the TV fund has 2,000 LC",
-    "テレビの積み立てが始まる",
-)
-def fund(context: ScenarioContext, item: str = "", **how: Any) -> None:
-    """With no item, the fund that holds the most."""
-    funds = context.world.funds
-    item = item or max(funds, key=lambda id: funds[id].lc, default="")
-    actual = listed((f"{one.lc:,} LC for {id}" for id, one in funds.items()), "no fund")
-    if how.keys() & set(_HOW.split("|")):
-        if how.get("trend") and "money" in how and not how.keys() & {"target", "delta"} and "not" not in how:
-            how["delta"] = how.pop("money")
-        _measure(
-            context, f"the fund for {item or 'anything'}", lambda levels: levels.funds.get(item, 0), how, inf
-        )
-    else:
-        expect(item in funds, f"a fund for {item or 'something'}", actual)
-
-
-@checks("fund closed [item]", "the TV fund is closed", "テレビの積立が完了する")
-def fund_is_closed(context: ScenarioContext, item: str = "") -> None:
-    were = {id for levels in context.history for id in levels.funds if item in ("", id)}
-    expect(
-        were - context.world.funds.keys(), "a fund that has closed", f"open: {listed(context.world.funds)}"
-    )
 
 
 @checks("~who state [become feeling stay again]", "John is no longer hungry", "ジョンは疲れている")
@@ -173,9 +150,9 @@ def is_in_state(context: ScenarioContext, who: str, state: State) -> None:
     expect(state.low <= value <= state.high, wanted, f"{value} ({context.name_of(who)})")
 
 
-def _setting(how: dict[str, Any]) -> int:
+def setting(how: dict[str, Any]) -> int:
     if bound := how.get("target") or how.get("bound") or how.get("money"):
-        if "trend" in how and "target" not in how:
+        if "trend" in how and "target" not in how and bound.low == bound.high:
             raise BadInput(f"say what it becomes, as in `drops to {bound}`")
         return int(bound.exact if bound.low == bound.high else bound.low if bound.low > -inf else bound.high)
     return _LEVELS.get(how["level"], (0,))[0]
@@ -187,7 +164,7 @@ _SETTING = "bound|target|level [bound target level become only trend]"
 @sets(f"who stat {_SETTING}", "John's energy is down to 10", "ジョンの空腹度が0である")
 def set_stat(context: ScenarioContext, who: str, stat: str, **how: Any) -> None:
     """Forces it. High is 90, and low is 15."""
-    household.set_stat(context, [who], stat, _setting(how))
+    household.set_stat(context, [who], stat, setting(how))
 
 
 @sets("who state [become feeling]", "John is starving and Sara is in a bad mood", "サラはイライラしている")
@@ -202,36 +179,22 @@ def set_love(context: ScenarioContext, people: Any = (), others: Any = (), **how
         raise BadInput("only the couple's love can be forced")
     floor = context.factory.show.rules.love_floor
     household.set_love(
-        context, max(floor, _setting(how)) if how.keys().isdisjoint({"bound", "target"}) else _setting(how)
+        context, max(floor, setting(how)) if how.keys().isdisjoint({"bound", "target"}) else setting(how)
     )
 
 
 @sets(
-    "balance bound|money|target|level [who own become only]; own|house|who money [who own house fresh]",
+    "balance bound|money|target|level [who own become only trend]; own|house|who money [who own house fresh]",
     "the house has 1,000 LC",
     "残高は1000LCである",
 )
 def set_balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
     """Forces it, upwards only."""
-    lc, balance = _setting(how), context.world.balance
+    lc, balance = setting(how), context.world.balance
     if lc < balance:
         raise BadInput(f"the balance is {balance:,} LC already, and no step takes money away")
     if lc > balance:
         money.grant_money(context, lc - balance)
-
-
-@sets(
-    "fund item [money bound target own balance trend open short]",
-    "the TV fund holds 3,000 LC",
-    "テレビの積立が3000LCある",
-)
-def set_fund(context: ScenarioContext, item: str, **how: Any) -> None:
-    """A viewer tips what it lacks. With no amount, it is half full."""
-    fund, how = context.world.funds.get(item), {name: value for name, value in how.items() if name != "trend"}
-    price = context.factory.show.items[item].price
-    lc = _setting(how) if how.keys() & {"money", "bound", "target"} else price // 2
-    if lacking := (price - lc if "short" in how else lc) - (fund.lc if fund else 0):
-        sending.tip(context, STRANGER, Amount(Decimal(lacking), "JPY"), item=item)
 
 
 @sets("not balance [own house who]", "they have not got any money", "お金がない")

@@ -6,27 +6,54 @@ import msgspec
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Blocked, Heard
+from livehouse.engine.verdicts import REASON
 from pytest_livehouse.context import ScenarioContext, expect, listed, mentions
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.grammar.meaning import checks
+from pytest_livehouse.meanings.directing import line_airs
 from pytest_livehouse.steps import dialogue
 
 
 @checks(
-    "block [gate comment name viewer abuse spam tip text words]",
+    "block [gate comment name viewer abuse tip text words only];"
+    " tip comment trend|remove [viewer only words]",
     "the comment is filtered out",
     "コメントはブロックされる",
 )
 def is_blocked(
-    context: ScenarioContext, viewer: str = "", text: str = "", name: bool = False, comment: bool = False
+    context: ScenarioContext,
+    viewer: str = "",
+    text: str = "",
+    name: bool = False,
+    comment: bool = False,
+    **how: Any,
 ) -> None:
+    """By the gate, or by the model's verdict."""
+    context.await_replies()
+    if "tip" in how and not how.keys() & {"words", "abuse"} and not (comment or name or text):
+        credited = context.receipt.lc or context.receipt.held
+        return expect(not credited, "a tip that is refused", "it was taken: a tip loses only its words")
+    if how.get("trend", "down") != "down":
+        raise BadInput("a tip can only lose its message")
     kinds = [event.what for event in context.events(Blocked)]
     wanted = {"name"} if name else {"comment", "tip_message"} if comment or viewer or text else set(kinds)
     expect(wanted & set(kinds), "something that the gate blocks", listed(kinds, "nothing was blocked"))
     if (viewer or text) and not name:
         words = text or _words_from(context, viewer)
-        heard = [one.comment.text for one in context.events(Heard)] + dialogue.aired(context)
+        is_judged = any(event.reason == REASON for event in context.events(Blocked))
+        heard = [one.comment.text for one in context.events(Heard) if not is_judged] + dialogue.aired(context)
         expect(not any(mentions(one, [words]) for one in heard), f"{words!r} blocked", "it passed")
+
+
+@checks(
+    "passes [gate comment name viewer tip words text verdict llm]",
+    "the comment gets through the gate",
+    "コメントはゲートを通過する",
+)
+def is_passed(context: ScenarioContext, viewer: str = "", text: str = "") -> None:
+    context.latest_from(viewer or SAME_VIEWER)
+    context.await_replies()
+    dialogue.gate_passes(context)
 
 
 @checks("comment remove [air viewer]", "the comment disappears from the screen", "コメントは画面から消える")
@@ -45,16 +72,25 @@ def _words_from(context: ScenarioContext, viewer: str) -> str:
 
 
 @checks(
-    "~air comment|abuse|spam [viewer say who comment abuse spam tip words text banner]; "
-    "~air say it [who]; ~air text [say words banner]; ~air name [viewer say banner abuse]",
+    "~air comment|abuse|words [viewer say who comment abuse tip words text banner reply own contain];"
+    "~air text [say words banner whole viewer]; ~air name [viewer say banner abuse whole text original];"
+    "~air whole|viewer [viewer whole]; ~air it [viewer]",
     "the message is not shown on screen",
     "暴言は画面に表示されない",
 )
 def goes_on_air(
-    context: ScenarioContext, viewer: str = "", text: str = "", name: bool = False, people: Any = ()
+    context: ScenarioContext,
+    viewer: str = "",
+    text: str = "",
+    name: bool = False,
+    people: Any = (),
+    **how: Any,
 ) -> None:
     """In any line, banner or credit of the whole scenario."""
+    if "writer" in context.marks and not (text or viewer or name or "comment" in how):
+        return line_airs(context)
     context.await_replies()
+    name = name or not (text or how.keys() & {"comment", "abuse", "words", "it"})
     words = text or (
         context.latest_from(viewer or SAME_VIEWER).username if name else _words_from(context, viewer)
     )

@@ -2,16 +2,44 @@
 
 from typing import Any
 
-from livehouse.core.events import SceneStarted
+from livehouse.core.errors import BadInput
+from livehouse.core.events import ItemGained, Line, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
+from pytest_livehouse.steps import tips
 
 
-@checks("item perform [who times air]", "the dance is performed", "ダンスが披露される")
-def is_performed(context: ScenarioContext, item: str, times: Bound | None = None, people: Any = ()) -> None:
+@checks(
+    "item perform [who times air viewer buy again]; ~item who [air viewer]; ~item open [air who]",
+    "the dance is performed",
+    "ダンスが披露される",
+)
+def is_performed(
+    context: ScenarioContext, item: str, times: Bound | None = None, people: Any = (), viewer: str = ""
+) -> None:
     """Or, of an outing, "the picnic takes place"."""
     staged = [one.id for one in context.events(SceneStarted) if one.kind in ("performance", "outing")]
+    if not context.factory.show.items[item].is_occasion:
+        gained = [one.item_id for one in context.events(ItemGained)]
+        return expect(item in gained, item, listed(gained, "nothing came"))
+    if viewer:
+        lines = [line for line in context.events(Line) if line.kind in ("performance", "outing")]
+        expect(tips.is_named(context, context.latest_from(viewer).username, lines), viewer, "not named in it")
     if times:
         return expect_within(times, staged.count(item))
     expect(item in staged, item, listed(staged, "no performance or outing"))
+
+
+@checks(
+    "differ [item scene again first last comment before bound times thing each];"
+    " differ than [item scene again comment]",
+    "the second picnic differs from the first",
+    "ピクニックの内容は前回と違う",
+)
+def outing_differs(context: ScenarioContext, item: str = "", **_: Any) -> None:
+    """The last two outings have different titles."""
+    titles = [one.title.en for one in context.events(SceneStarted, ever=True) if one.kind == "outing"]
+    if len(titles) < 2:
+        raise BadInput("there have not been two outings yet")
+    expect(titles[-1] != titles[-2], "two different outings", " and ".join(titles[-2:]))

@@ -1,119 +1,85 @@
-"""Votes, pats, gestures and the showrunner"""
+"""Pats, follows, likes and the showrunner"""
 
 from typing import Any
 
-from livehouse.core.errors import BadInput
 from livehouse.core.events import Flourish, Gestured, Line
+from livehouse.household.pats import Pats
 from livehouse.household.showrunner import orders
-from livehouse.household.votes.mechanic import CloseVote, StartVote, Votes
-from livehouse.household.votes.poll import Poll
-from livehouse.rules.text import fold
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
 from pytest_livehouse.gherkin.slots import STRANGER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks, does
-from pytest_livehouse.steps import comments
+from pytest_livehouse.meanings.cast import does_action
+from pytest_livehouse.steps import comments, tips
+
+_MANY = 20
+_HEARTS_S = 2
 
 
 def _in_its_language(text: str) -> dict[str, Any]:
     return {"en" if text.isascii() else "ja": text}
 
 
-def _poll(context: ScenarioContext) -> Poll:
-    if poll := context.house.state_of(Votes).poll:
-        return poll
-    raise BadInput('no vote is up. Start one: the operator starts the vote "dinner"')
-
-
-def _option(poll: Poll, text: str) -> str:
-    """By its number, id or name."""
-    for number, (id, option) in enumerate(poll.ballot.options.items(), 1):
-        if fold(text) in map(fold, (str(number), id, option.name.ja, option.name.en, *option.words)):
-            return id
-    raise BadInput(f"{text!r} is not on the ballot, which has {listed(poll.ballot.options)}")
-
-
-@does("vote open text [operator]", 'the operator starts the vote "dinner"', "運営が投票「dinner」を開始する")
-def vote_starts(context: ScenarioContext, text: str) -> None:
-    """One of the show's questions, by its id."""
-    context.house.submit(StartVote(text))
-
-
 @does(
-    "vote text [viewer someone newcomer platform crowd again send]",
-    'Mika votes for "2"',
-    "みかが「2」に投票する",
+    "pat viewer|someone|crowd [who platform times comment crowd send]",
+    "Mika pats Eve",
+    "みかがイヴをなでなでする",
 )
-def viewer_votes(
-    context: ScenarioContext,
-    text: str,
-    viewer: str = STRANGER,
-    platform: str | None = None,
-    crowd: Bound | None = None,
-) -> None:
-    """They comment those words."""
-    for _ in range(crowd.exact if crowd else 1):
-        comments.comments(context, viewer, text, platform)
-
-
-@does("vote closed|pass [operator]", "the vote closes", "投票が終了する")
-def vote_closes(context: ScenarioContext) -> None:
-    context.house.submit(CloseVote())
-
-
-@checks("vote open [air]", "a vote is open", "投票が始まっている")
-def vote_is_open(context: ScenarioContext) -> None:
-    poll = context.house.state_of(Votes).poll
-    expect(poll and not poll.winner, "an open vote", "it has closed" if poll else "none")
-
-
-@checks("text vote bound [own]", '"curry" has 2 votes', "「カレー」は2票")
-def has_votes(context: ScenarioContext, text: str, bound: Bound) -> None:
-    poll = _poll(context)
-    expect_within(bound, poll.counts[_option(poll, text)])
-
-
-@checks("text win [vote]", '"curry" wins the vote', "「カレー」が投票で勝つ")
-def wins(context: ScenarioContext, text: str) -> None:
-    poll = _poll(context)
-    expect(poll.winner == _option(poll, text), f"{text} wins", poll.winner or "the vote is still open")
-
-
-@does("pat viewer|someone [who platform again]", "Mika pats Eve", "みかがイヴをなでなでする")
 def pats(
-    context: ScenarioContext, viewer: str = STRANGER, who: str = "", platform: str | None = None
-) -> None:
-    name = context.name_of(who) if who else ""
-    comments.comments(
-        context, viewer, f"{name} {'pat' if context.step_lang == 'en' else 'なでなで'}", platform
-    )
-
-
-@checks("who pat", "Eve is patted", "イヴがなでなでされる")
-def is_patted(context: ScenarioContext, who: str) -> None:
-    patted = {one.character for one in context.events(Flourish) if one.motion == "on_head"}
-    expect(who in patted, f"a pat for {who}", listed(patted, "no pats"))
-
-
-@does(
-    "gesture [viewer someone newcomer platform times crowd house send again]",
-    "Mika follows the stream",
-    "みかがフォローする",
-)
-def gestures(
     context: ScenarioContext,
-    gesture: Any,
     viewer: str = STRANGER,
+    who: str = "",
     platform: str | None = None,
     times: Bound | None = None,
     crowd: Bound | None = None,
 ) -> None:
+    name = context.name_of(who) if who else ""
+    for _ in range(count.exact if (count := times or crowd) else 1):
+        words = f"{name} {'pat' if context.step_lang == 'en' else 'なでなで'}"
+        comments.comments(context, viewer, words, platform)
+
+
+@checks(
+    "pat [who viewer times bound air worth comment mark sized earn only]",
+    "Eve is patted",
+    "イヴがなでなでされる",
+)
+def is_patted(
+    context: ScenarioContext,
+    who: str = "",
+    viewer: str = "",
+    times: Bound | None = None,
+    bound: Bound | None = None,
+) -> None:
+    """By a viewer. A number is of today's pats."""
+    if who and not context.sent:
+        return does_action(context, who, "cuddle", times=times)
+    if viewer:
+        context.latest_from(viewer)
+    patted = {one.character for one in context.events(Flourish) if one.motion == "on_head"}
+    expect(who in patted if who else patted, f"a pat{who and f' for {who}'}", listed(patted, "no pats"))
+    if count := times or bound:
+        expect_within(
+            count, sum(n for pet, n in context.house.state_of(Pats).today.items() if who in ("", pet))
+        )
+
+
+@does(
+    "gesture [viewer platform times bound crowd many house send comment streak]",
+    "Mika follows the stream",
+    "みかがフォローする",
+)
+def gestures(
+    context: ScenarioContext, gesture: Any, viewer: str = STRANGER, platform: str | None = None, **how: Any
+) -> None:
     """Or shares, likes or joins it. It is on TikTok unless you say."""
-    sender, count = context.sender(viewer, platform or "tiktok"), times.exact if times else 1
-    people = range(crowd.exact if crowd else 1)
-    context.house.submit(
-        *(context.house.platform.gesture(kind=gesture, count=count, **sender) for _ in people)
-    )
+    number, crowd = how.get("times") or how.get("bound"), how.get("crowd")
+    if gesture != "like":
+        number, crowd = None, crowd or how.get("bound")
+    many, sender = _MANY * ("many" in how), context.sender(viewer, platform or "tiktok")
+    count = number.exact if number else (gesture == "like" and many) or 1
+    people = range(crowd.exact if crowd else (gesture != "like" and many) or 1)
+    context.send(*(context.house.platform.gesture(kind=gesture, count=count, **sender) for _ in people))
 
 
 @checks("gesture greet|thank text", 'the follow of "Mika" is welcomed', "「みか」のフォローが歓迎される")
@@ -124,6 +90,30 @@ def gesture_is_welcomed(context: ScenarioContext, gesture: str, text: str) -> No
     context.house.wait(60)
     said = [words_of(line) for line in context.events(Line) if line.kind == "welcome"]
     expect(any(mentions(words, [text]) for words in said), f"a welcome for {text}", listed(said, "none"))
+
+
+@checks(
+    "greet together|singly|each|all [who someone crowd all name together singly each say bound times "
+    "gesture]",
+    "they are greeted together",
+    "まとめて挨拶される",
+)
+def crowd_is_greeted(context: ScenarioContext, people: Any = (), **how: Any) -> None:
+    """Together is in fewer lines than there are guests. One by one is by name."""
+    context.await_replies()
+    lines = [line for line in context.events(Line) if line.kind in ("welcome", "greeting")]
+    guests, said = {one.username for one in context.sent[context.first_sent :]}, listed(map(words_of, lines))
+    if "together" in how:
+        return expect(0 < len(lines) < len(guests), f"one greeting for {len(guests)}", said)
+    unnamed = [name for name in guests if not tips.is_named(context, name, lines)]
+    expect(lines and not (unnamed and how.keys() & {"name", "singly", "each"}), "a greeting for each", said)
+
+
+@checks("hearts [air trend many gesture who effects]", "hearts rise on the screen", "ハートが画面に浮かぶ")
+def hearts_rise(context: ScenarioContext, trend: str = "up", people: Any = (), gesture: str = "") -> None:
+    context.house.wait(_HEARTS_S)
+    hearts = sum(one.count for one in context.events(Flourish) if one.picture == "fx.heart")
+    expect(hearts and trend != "down", "hearts", hearts)
 
 
 @does(

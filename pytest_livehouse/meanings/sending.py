@@ -5,24 +5,19 @@ from typing import Any
 
 from livehouse.core.errors import BadInput
 from livehouse.core.inputs import MICROS, TIKTOK_COINS, Comment, Mute, Removal
+from livehouse.household.votes.mechanic import Votes
 from pytest_livehouse.context import ScenarioContext
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER, read_platform
-from pytest_livehouse.gherkin.values import Amount, Bound, Span, amount
-from pytest_livehouse.grammar.meaning import does, sets
-from pytest_livehouse.steps import comments, passing, tips
+from pytest_livehouse.gherkin.values import Amount, Bound, amount
+from pytest_livehouse.grammar.meaning import does
+from pytest_livehouse.meanings import samples
+from pytest_livehouse.steps import comments, tips
 
 GIFTS = {"Rose": Amount(Decimal(1), TIKTOK_COINS)}
-_SAMPLES = {  # for a step that says what kind of comment, and not its words
-    "abuse": {"ja": "死ね", "en": "I will kill you"},
-    "spam": {"ja": "ここ見て spam.example.com", "en": "visit spam.example.com"},
-    "question": {"ja": "今日は何をするの？", "en": "What are you doing today?"},
-    "cheer": {"ja": "がんばってね！", "en": "You are doing great!"},
-    "plain": {"ja": "こんにちは！", "en": "Hello there!"},
-}
-_TIP = "send viewer someone newcomer platform text item buy ask say comment bare each again times"
-_TIP += " crowd many lang abuse spam same who fund join before done"
+_TIP = "send viewer someone newcomer platform text item buy ask say comment bare each again times words"
+_TIP += " crowd many lang abuse same who fund join before done waiting thank visit perform price thing"
 _COMMENT = "send say viewer someone newcomer platform lang times crowd many each again"
-_COMMENT += " same who bound before join waiting else only own"
+_COMMENT += " same who bound before join waiting else only own visit words"
 
 
 def _count(bound: Bound | None, many: bool = False) -> int:
@@ -37,11 +32,16 @@ def _wish(context: ScenarioContext, item: str, lang: str) -> str:
     return f"buy {name.en}" if lang == "en" else f"{name.ja}買って"
 
 
+def _mention(context: ScenarioContext, item: str, lang: str) -> str:
+    name = context.factory.show.items[item].name
+    return f"I saw a nice {name.en} today" if lang == "en" else f"きょう{name.ja}を見かけたよ"
+
+
 @does(
     f"amount tip|send|viewer|someone|crowd|gift|ask [only tip gift bound streak size worth "
     f"{_TIP}]; gift [tip bound streak {_TIP}]; "
     f"tip [size bound {_TIP}];"
-    "viewer|someone item buy|send|own [platform who again before]",
+    "viewer|someone item buy|send|own [platform who again before done]",
     'Mika sends a ¥500 Super Chat with the message "こたつ買って"',
     "みかさんが「こたつ買って」と1万円のスパチャを送る",
 )
@@ -60,8 +60,7 @@ def tip(
     crowd: Bound | None = None,
     many: bool = False,
     streak: bool = False,
-    abuse: bool = False,
-    spam: bool = False,
+    abuse: Any = None,
     same: bool = False,
     again: bool = False,
     people: Any = (),
@@ -72,7 +71,7 @@ def tip(
         last = context.tip
         amount, gift = Amount(Decimal(last.amount_micros or 0) / MICROS, last.currency), last.gift_name
         text = text or last.message
-    if bound and not (amount or gift):
+    if bound and not (amount or gift or size or bound.text[-1] in "件つ個本"):
         raise BadInput(f"cannot read '{bound}' as an amount. Write it like ¥{bound} or {bound} coins.")
     sizes = {"small": show.rules.medium_lc // 2, "medium": show.rules.medium_lc, "large": show.rules.large_lc}
     amount = (
@@ -80,12 +79,14 @@ def tip(
         or GIFTS.get(gift)
         or Amount(Decimal(show.items[item].price if item else sizes.get(size, 500)), "JPY")
     )
-    if abuse or spam:
-        text = text or _SAMPLES["abuse" if abuse else "spam"][lang]
+    if abuse:
+        text = text or samples.words(context, abuse, lang)
     details: dict[str, Any] = {"message": text or (item and _wish(context, item, lang)), "gift_name": gift}
     if gift or (streak and amount.currency == TIKTOK_COINS):
         details["count"], bound, times = _count(bound or times, many), None, times if bound else None
         many = False
+    if bound and not times and viewer == STRANGER:  # 30 tips are from 30 viewers
+        crowd, bound = crowd or bound, None
     for _ in range(_count(times or bound)):
         senders = range(_count(crowd, many))
         context.send(*(tips.tip_from(context, viewer, amount, platform, **details) for _ in senders))
@@ -103,9 +104,10 @@ def same_tip_again(context: ScenarioContext, times: Bound | None = None, platfor
 
 
 @does(
-    f"text [comment ask question greet cheer abuse spam {_COMMENT}];"
-    f"comment|question|greet|cheer|abuse|spam [{_COMMENT} comment question greet cheer abuse spam ask];"
-    f"item ask|comment [buy {_COMMENT} ask comment]",
+    f"text [comment ask question greet cheer abuse {_COMMENT}];"
+    f"comment|question|greet|cheer|abuse [{_COMMENT} comment question greet cheer abuse ask thing];"
+    f"item ask|comment [buy {_COMMENT} ask comment]; option comment|send|say [{_COMMENT} comment];"
+    f"~lang|viewer|someone say|send [{_COMMENT} thing]",
     'a newcomer writes "Go John!" in the TikTok chat',
     "たなかが英語でコメントする",
 )
@@ -116,27 +118,35 @@ def comment(
     platform: str | None = None,
     item: str = "",
     lang: str = "",
-    who: str = "",
+    people: Any = (),
     bound: Bound | None = None,
     times: Bound | None = None,
     crowd: Bound | None = None,
     many: bool = False,
     same: bool = False,
-    abuse: bool = False,
-    spam: bool = False,
+    abuse: Any = None,
     question: bool = False,
     cheer: bool = False,
+    option: str = "",
+    ask: bool = False,
+    buy: bool = False,
 ) -> None:
     """With no words given, they are made up to suit, in the language of the step."""
-    lang, count = lang or context.step_lang, _count(crowd or times or bound, many)
-    kind = "abuse" if abuse else "spam" if spam else "question" if question else "cheer" if cheer else "plain"
+    lang = lang or context.marks.get(f"lang {viewer}") or context.step_lang
+    if bound and not (text or crowd) and viewer != STRANGER and context.house.state_of(Votes).poll:
+        option, bound = str(bound.exact), None  # Mika comments 2
+    text, count = text or option, _count(crowd or times or bound, many)
+    kind = abuse or ("question" if question else "cheer" if cheer else "plain")
     if same and not text and (earlier := [one for one in context.sent if isinstance(one, Comment)]):
         text = earlier[-1].text
     for _ in range(count):
-        words = text or (item and _wish(context, item, lang))
+        words = text or (item and (_wish if ask or buy else _mention)(context, item, lang))
         if not words:
-            name = f"{getattr(context.factory.show.characters[who].name, lang)}, " if who else ""
-            words = f"{name}{_SAMPLES[kind][lang]}" + f" {len(context.sent) + 1}" * (count > 1 and not same)
+            words = samples.words(context, kind, lang)
+            if len(people) == 1:
+                words = f"{getattr(context.factory.show.characters[people[0]].name, lang)}, {words}"
+            if not same and (count > 1 or any(getattr(one, "text", "") == words for one in context.sent)):
+                words += f" {len(context.sent) + 1}"  # or it would be taken for a repeat
         comments.comments(context, viewer, words, platform)
 
 
@@ -163,16 +173,17 @@ def table_arrives(
 
 
 @does(
-    "tip unreadable|held [viewer someone send unreadable held]",
+    "tip unreadable|held [viewer someone send unreadable held platform currency]",
     "Mika sends an unreadable tip",
     "みかが不明な通貨で投げ銭する",
 )
-def unreadable_tip(context: ScenarioContext, viewer: str = STRANGER) -> None:
+def unreadable_tip(context: ScenarioContext, viewer: str = STRANGER, platform: str = "") -> None:
+    context.platforms |= {viewer: platform} if platform else {}
     tips.tips_unreadably(context, viewer)
 
 
 @does(
-    "operator money [tip say worth]",
+    "operator money [tip say worth held send]",
     "the operator says that the tip was worth 500 LC",
     "運営が投げ銭を500LCと入力する",
 )
@@ -204,40 +215,7 @@ def remove_comment(context: ScenarioContext, viewer: str = "") -> None:
     context.house.submit(Removal(message.platform, message.id))
 
 
-@does("audience [busy watch fresh]", "a lively crowd is watching", "賑やかな観客がいる")
-def audience(context: ScenarioContext, busy: bool = False) -> None:
-    comments.audience_watches(context, "busy" if busy else "normal")
-
-
-@does(
-    "~not tip|comment|thing|watch [who viewer someone send tip comment ever before again span pass house]",
-    "nobody tips",
-    "誰も投げ銭しない",
-)
-def nobody_comes(
-    context: ScenarioContext, people: Any = (), viewers: Any = (), span: Span | None = None
-) -> None:
-    """Which is so unless a step sends something."""
-    if span:
-        passing.time_passes(context, span)
-
-
-@does(
-    "viewer newcomer|someone|watch [newcomer someone named watch platform]",
-    "Mika is a new viewer",
-    "みかは初見の視聴者である",
-)
-def is_newcomer(context: ScenarioContext, viewer: str, newcomer: bool = False, platform: str = "") -> None:
-    if platform:
-        context.platforms[viewer] = platform
-    if newcomer and any(message.username == viewer for message in context.sent):
-        raise BadInput(f"{viewer} has been here already")
-
-
-@sets("viewer regular [someone]", "Mika is a regular", "みかは常連である")
-def is_regular(context: ScenarioContext, viewer: str) -> None:
-    """They comment on as many days as that takes."""
-    for _ in range(context.factory.show.rules.regular_after_days):
-        comment(context, viewer)
-        with context.keeping_forced():
-            context.house.run_days()
+@does("audience fresh|present [watch fresh present]", "an ordinary audience is watching", "普通の観客がいる")
+def audience(context: ScenarioContext) -> None:
+    """They comment and tip."""
+    comments.audience_watches(context, "normal")

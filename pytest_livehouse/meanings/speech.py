@@ -1,16 +1,19 @@
 """What is said: lines, thanks and replies"""
 
 from collections.abc import Iterable
+from math import inf
 from typing import Any
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Heard, Line, Thanked
-from livehouse.core.inputs import Comment, Tip
+from livehouse.core.inputs import MICROS, Comment, Tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import State, data, split
 from pytest_livehouse.grammar.meaning import checks
+from pytest_livehouse.grammar.tokens import plain_name
+from pytest_livehouse.meanings.memory import remembers
 from pytest_livehouse.steps import comments, tips
 
 
@@ -60,6 +63,7 @@ def says(
     bound: Bound | None = None,
 ) -> None:
     """A pet's sounds are not words."""
+    context.await_replies()
     lines = _by(context.events(Line), who)
     topic = state.stat if state else "hunger" if food else stat
     if topic and topic not in data()["topics"]:
@@ -110,15 +114,20 @@ def reacts(context: ScenarioContext, who: str = "", viewer: str = "", comment: b
     expect(lines, "a line or a sound", _told(lines))
 
 
-@checks("sleep_talk [who say]", "Sara talks in her sleep", "サラが寝言を言う")
+@checks("~sleep_talk|drowsy [who say]", "Sara talks in her sleep", "サラが寝言を言う")
 def talks_in_sleep(context: ScenarioContext, who: str = "") -> None:
+    context.await_replies()
     lines = _by(context.events(Line), who)
-    expect(any(line.kind == "sleep_talk" for line in lines), "sleep talk", _told(lines))
+    expect(
+        any(line.kind == "sleep_talk" or (line.comment and line.emotion == "tired") for line in lines),
+        "sleep talk",
+        _told(lines),
+    )
 
 
 @checks(
     "thank [who viewer someone tip gift name say text item lang words all times bound only again "
-    "anonymous comment air send scene];"
+    "anonymous comment air send scene each crowd drowsy earn gesture amount fund buy];"
     "name say viewer [who]",
     "Sara thanks Mika for the kotatsu",
     "みかにお礼を言う",
@@ -139,8 +148,12 @@ def thanks(
     thank: bool = False,
     say: bool = False,
     scene: str = "",
+    **how: Any,
 ) -> None:
     """Anyone, unless it says whom. Their name must be said if it says `by name`."""
+    if context.sent and not any(isinstance(one, Tip | Comment) for one in context.sent):
+        return greets(context, who, viewer, name=name)
+    all_ = all_ or "each" in how or "crowd" in how
     if not thank and isinstance(context.latest_from(viewer), Comment):
         return replies(context, who, viewer, name=True)
     if item and name and not (viewer or all_ or say):
@@ -151,11 +164,20 @@ def thanks(
         lines, name = [line for line in lines if line.kind == scene], bool(viewer)
     everyone = [one for one in context.sent if isinstance(one, Tip)]
     tippers = everyone if all_ else [context.latest_from(viewer)] if viewer else everyone[-1:] * name
-    if count := times or bound:
+    if amount := how.get("amount"):
+        among = [one for one in everyone if not viewer or one.username == tippers[0].username]
+        tippers = [one for one in among if (one.amount_micros or 0) * one.count == amount.value * MICROS]
+        expect(tippers, f"a tip of {amount}", "none was sent")
+    if "crowd" in how:
+        expect_within(how["crowd"], len({one.viewer_key for one in everyone}), "who tipped")
+    if count := times or bound or ("again" in how and not scene and Bound(2, inf, "twice")):
         keys = {one.key for one in everyone if not viewer or one.username == tippers[0].username}
-        return expect_within(
-            count, sum(bool(keys & set(one.tip_keys)) for one in context.events(Thanked, ever=True))
-        )
+        rounds = sum(bool(keys & set(one.tip_keys)) for one in context.events(Thanked, ever=True))
+        mornings = [line for line in lines if line.kind == "breakfast"]
+        rounds += any(tips.is_named(context, one.username, mornings) for one in tippers or everyone)
+        return expect_within(count, rounds)
+    if "drowsy" in how:
+        lines = [line for line in lines if line.emotion == "tired"]
     if anonymous:
         text = context.factory.show.labels["anonymous"].ja
     fitting = [line for line in _about(context, _by(lines, who), text, "") if not lang or getattr(line, lang)]
@@ -174,8 +196,7 @@ def thanks(
 
 @checks(
     "reply [who viewer someone comment question lang text item name say times bound crowd only "
-    "each send again abuse spam];"
-    "viewer remember [who item tip thing send]",
+    "each send again abuse drowsy air earn stay words]; drowsy viewer|comment [who say send]",
     "John answers Bob in English",
     "たなかに日本語で返事をする",
 )
@@ -190,11 +211,9 @@ def replies(
     bound: Bound | None = None,
     crowd: Bound | None = None,
     name: bool = False,
-    remember: bool = False,
+    drowsy: bool = False,
 ) -> None:
     """Quoted words are the comment's, or else the reply's. If no time has passed, a cycle does."""
-    if remember and not context.events(Heard):
-        return remembers(context, viewer, item=item)
     if not any(isinstance(one, Comment) for one in context.sent) and not viewer and context.sent:
         return reacts(context, who)
     context.await_replies()
@@ -203,40 +222,41 @@ def replies(
     )
     if any(isinstance(one, Comment) and one.text == text for one in context.sent):
         lines, text = [line for line in lines if line.comment and line.comment.text == text], ""
-    if remember and not item:
-        known = context.house.store.viewer(context.latest_from(viewer).viewer_key)
-        if not (item := known.gave):
-            raise BadInput(f"{viewer} has given nothing to be remembered by")
+    called = context.house.driver.engine.compiled.called
     fitting = [
         line
         for line in _about(context, _by(lines, who), text, item)
         if lang in ("", comments.language_of(line))
-        and (not name or (line.comment and line.comment.name in words_of(line)))
+        and (not name or (line.comment and called(line.comment.name) in words_of(line)))
+        and (not drowsy or line.emotion == "tired")
     ]
     if count := times or bound or crowd:
         return expect_within(count, len(fitting))
     expect(fitting, f"a reply{lang and f' in {lang}'}", _told(lines, comments.why_unanswered(context)))
 
 
-@checks("~remember text|item [who]", 'Sara remembers "Mochi"', "サラは「もち」を覚えている")
-def remembers(
-    context: ScenarioContext, viewer: str = "", text: str = "", item: str = "", people: Any = ()
-) -> None:
-    """It is among the household's long-term memories."""
-    key = viewer and context.latest_from(viewer).viewer_key
-    wanted = [context.factory.show.items[item].name.en] if item else [text]
-    held = [one.text for one in context.house.driver.engine.memories if key in ("", one.viewer_key)]
-    expect(any(mentions(one, wanted) for one in held), f"a memory of {text or item or viewer}", listed(held))
+@checks(
+    "viewer remember item|tip|thing [who item tip thing send]",
+    "they remember that Mika gave the kotatsu",
+    "みかのプレゼントを覚えている",
+)
+def remembers_gift(context: ScenarioContext, viewer: str, item: str = "", who: str = "") -> None:
+    """If the viewer has just commented, the reply names it."""
+    if not context.events(Heard):
+        return remembers(context, viewer, item=item)
+    if not (item := item or context.house.store.viewer(context.latest_from(viewer).viewer_key).gave):
+        raise BadInput(f"{viewer} has given nothing to be remembered by")
+    replies(context, who, viewer, item=item)
 
 
-@checks("name spoken text [viewer]", 'the name is read as "yuzu"', "名前は「ゆず」と発音される")
-def is_called(context: ScenarioContext, text: str, viewer: str = "") -> None:
+@checks("spoken text [viewer name who only]", 'the name is read as "yuzu"', "名前は「ゆず」と発音される")
+def is_called(context: ScenarioContext, text: str, viewer: str = "", people: Any = ()) -> None:
     called = context.house.driver.engine.compiled.called(context.latest_from(viewer or SAME_VIEWER).username)
-    expect(called == text, text, called)
+    expect(called in (text, plain_name(text)), text, called)
 
 
 @checks(
-    "comment lang sized|mark [it]", "the comment is treated as Japanese", "そのコメントは日本語と分類される"
+    "lang sized|mark [it comment]", "the comment is treated as Japanese", "そのコメントは日本語と分類される"
 )
 def is_in_language(context: ScenarioContext, lang: str) -> None:
     heard = [one.comment.lang for one in context.events(Heard)]
@@ -256,13 +276,21 @@ def replies_match(context: ScenarioContext, people: Any = (), viewer: str = "", 
 
 
 @checks(
-    "reply all [who comment someone lang]",
+    "reply all|each [who comment someone lang crowd bound all each name earn]",
     "every comment gets an answer",
     "すべてのコメントに返事をするわけではない",
 )
-def all_answered(context: ScenarioContext, people: Any = (), lang: str = "") -> None:
+def all_answered(
+    context: ScenarioContext,
+    people: Any = (),
+    lang: str = "",
+    crowd: Bound | None = None,
+    bound: Bound | None = None,
+) -> None:
     context.await_replies()
-    sent = [one for one in context.sent if isinstance(one, Comment)]
+    sent = [one for one in context.sent[context.first_sent :] or context.sent if isinstance(one, Comment)]
+    if count := crowd or bound:
+        expect_within(count, len(sent), "comments")
     answered = {
         quote.key for quote, line in comments.replies(context) if lang in ("", comments.language_of(line))
     }
@@ -294,7 +322,42 @@ def some_answered(
         comments.not_all_answered(context)
 
 
-@checks("ignore [viewer comment who abuse spam text]", "Troll is ignored", "荒らしのコメントは無視される")
+@checks(
+    "ignore rest|crowd|bound|else [rest else comment someone crowd bound]; "
+    "reply rest|else [rest else comment someone crowd bound earn who]",
+    "the rest are passed over",
+    "残りの2人は見送られる",
+)
+def are_passed_over(context: ScenarioContext, people: Any = (), **how: Any) -> None:
+    """Of the comments since the latest When, some get no reply."""
+    answered = {quote.key for quote, _ in comments.replies(context)}
+    sent = [one for one in context.sent[context.first_sent :] or context.sent if isinstance(one, Comment)]
+    left, count = sum(one.key not in answered for one in sent), how.get("crowd") or how.get("bound")
+    is_so = count.allows(left) if count else left > 0
+    expect(is_so != ("reply" in how), f"{count or 'some'} passed over", f"{left} of {len(sent)} are")
+
+
+@checks(
+    "call reply|comment|crowd [llm reply comment crowd bound times only all someone who together each same];"
+    "reply together [comment crowd bound all someone who]",
+    "no call answers more than 4 viewers",
+    "返事は1回の呼び出しで行われる",
+)
+def answered_in_calls(context: ScenarioContext, people: Any = (), **how: Any) -> None:
+    """A number of viewers is of the fullest call. With no number of calls, there is one."""
+    context.await_replies()
+    sizes = [len(one.context.threads) for one in context.requests() if one.kind == "talk"]
+    crowd, calls = how.get("crowd"), how.get("times") or how.get("bound")
+    expect(sizes, "a call for replies", "none")
+    if crowd:
+        expect_within(crowd, max(sizes), "in one call")
+    if not crowd or (calls and calls.low > 1):
+        expect_within(calls or Bound(1, 1, "1"), len(sizes), "calls")
+    if "all" in how:
+        all_answered(context)
+
+
+@checks("ignore [viewer comment who abuse text someone]", "Troll is ignored", "荒らしのコメントは無視される")
 def is_ignored(context: ScenarioContext, viewer: str = SAME_VIEWER, people: Any = (), text: str = "") -> None:
     """They get no reply."""
     sender = next(
@@ -304,19 +367,22 @@ def is_ignored(context: ScenarioContext, viewer: str = SAME_VIEWER, people: Any 
 
 
 @checks(
-    "greet [who viewer someone newcomer member name lang say]", "the newcomer is welcomed", "みかを歓迎する"
+    "greet [who viewer someone newcomer member name lang say gesture earn air]",
+    "the newcomer is welcomed",
+    "みかを歓迎する",
 )
 def greets(
-    context: ScenarioContext, who: str = "", viewer: str = "", lang: str = "", name: bool = False
+    context: ScenarioContext, who: str = "", viewer: str = "", lang: str = "", name: bool = False, **_: Any
 ) -> None:
-    """A newcomer, or a new member."""
+    """A newcomer, a new member, or one who follows, shares or joins."""
     context.await_replies()
     lines = [line for line in _by(context.events(Line), who) if line.kind in ("greeting", "welcome")]
     called = context.latest_from(viewer or SAME_VIEWER).username if viewer or name else ""
+    spoken = called and context.house.driver.engine.compiled.called(called)
     fitting = [
         line
         for line in lines
-        if (called in words_of(line) or (not name and line.comment and line.comment.name == called))
+        if (spoken in words_of(line) or (not name and line.comment and line.comment.name == called))
         and (not lang or getattr(line, lang))
     ]
     expect(fitting, f"a greeting{called and f' for {called}'}", _told(lines, "no greeting"))

@@ -19,6 +19,13 @@ from pytest_livehouse.steps import llm, opening, passing
 _MORNING = 9 * 60 + 30
 
 
+def await_cycle(context: ScenarioContext) -> None:
+    """What was forced or directed shows only in the next cycle. If no step has let one pass, it does."""
+    is_set = "directed" in context.marks or (context.forced and not context.sent)
+    if is_set and not (context.setting_up or context.time_has_passed or context.world.paused):
+        context.house.run_cycles()
+
+
 def _begin_at(context: ScenarioContext, time: int, date: Date | None) -> None:
     """A new house begins with all awake, so at night it begins a cycle early and goes to bed."""
     time -= time % CYCLE_MINUTES
@@ -49,12 +56,14 @@ def time_comes(context: ScenarioContext, time: int = 12 * 60, date: Date | None 
 
 
 @does(
-    "span [pass clock again house cycle alone]; after [pass clock]; "
-    "house tick; cycle pass|again|fresh|open [clock house fresh open]",
+    "span [pass clock again house cycle alone who quiet]; after [pass clock]; "
+    "house tick; cycle pass|again|fresh|open [clock house fresh open]; decision [who llm cycle clock pass]",
     "ten minutes go by",
     "30分経過する",
 )
-def time_passes(context: ScenarioContext, span: Span | None = None, after: Span | None = None) -> None:
+def time_passes(
+    context: ScenarioContext, span: Span | None = None, after: Span | None = None, people: Any = ()
+) -> None:
     if not after:
         passing.time_passes(context, span or Span(1, 0))
 
@@ -62,6 +71,11 @@ def time_passes(context: ScenarioContext, span: Span | None = None, after: Span 
 @does("who bedtime [clock become pass until]", "it is Sara's bedtime", "サラの寝る時間になる")
 def bedtime_comes(context: ScenarioContext, who: str) -> None:
     time_comes(context, read_time(context.factory.show.characters[who].bedtime))
+
+
+@does("who waking [clock become pass until]", "it is time for John to get up", "ジョンの起床時間になる")
+def waking_comes(context: ScenarioContext, who: str) -> None:
+    time_comes(context, read_time(context.factory.show.characters[who].wake))
 
 
 @does("cycle|pass times [pass house]", "the cycle runs 3 times", "サイクルを3回進める")
@@ -152,8 +166,8 @@ def restart(context: ScenarioContext) -> None:
     passing.restart(context)
 
 
-@does("llm fault [become]", "the LLM is down", "LLMが落ちている")
-def llm_fails(context: ScenarioContext, fault: Fault) -> None:
+@does("llm fault [become reply]; ~outage [house]", "the LLM is down", "LLMが落ちている")
+def llm_fails(context: ScenarioContext, fault: Fault = "unavailable") -> None:
     llm.keeps_failing(context, fault)
 
 
@@ -172,9 +186,10 @@ def llm_is_in_charge(context: ScenarioContext) -> None:
     llm.healthy(context)
 
 
-@checks("llm called [times]", "the LLM is called 3 times", "LLMは呼ばれない")
-def llm_is_called(context: ScenarioContext, times: Bound | None = None) -> None:
-    llm.asked(context, times or Bound(1, inf, "a call"))
+@checks("llm called|call [times bound only]", "the LLM is called 3 times", "LLMは呼ばれない")
+def llm_is_called(context: ScenarioContext, times: Bound | None = None, bound: Bound | None = None) -> None:
+    context.await_replies()
+    llm.asked(context, times or bound or Bound(1, inf, "a call"))
 
 
 @checks("house alive", "the show keeps running", "配信は動き続ける")

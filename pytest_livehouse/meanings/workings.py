@@ -1,19 +1,24 @@
 """The workings: ids, held tips, wishes, streaks, spending and the LLM's choices"""
 
+from collections import Counter
+from math import inf
 from typing import Any
 
 from msgspec.structs import replace
 
-from livehouse.core.clock import SECOND_MS, WallMs
+from livehouse.core.clock import SECOND_MS, WallMs, day_number
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Corrected, CycleStarted
 from livehouse.core.inputs import Tip
+from livehouse.household.shop.goods import ShopState
+from livehouse.household.shop.mechanic import Shop
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.slots import STRANGER
 from pytest_livehouse.gherkin.values import Amount, Bound, Span
 from pytest_livehouse.grammar.meaning import checks, does, sets
 from pytest_livehouse.meanings.sending import GIFTS
-from pytest_livehouse.steps import llm, passing, tips
+from pytest_livehouse.meanings.waiting import await_cycle
+from pytest_livehouse.steps import passing, tips
 
 
 @does(
@@ -43,17 +48,16 @@ def id_again(context: ScenarioContext, viewer: str) -> None:
     context.send(earlier[-1] if earlier else context.latest_from(viewer))
 
 
-@does("llm reply|say text [reply say]", 'the model replies "not JSON"', "モデルが「壊れた」と応答する")
-def llm_replies(context: ScenarioContext, text: str) -> None:
-    llm.replies_raw(context, text)
-
-
 @sets("not held [tip]", "no tip is on hold", "保留なし")
 def none_is_held(context: ScenarioContext) -> None:
     held_tips(context, Bound(0, 0, "none"))
 
 
-@checks("corrected [who act]", "John's choice is corrected", "ジョンの行動が修正される")
+@checks(
+    "corrected [who act llm degraded buy impossible decision]",
+    "John's choice is corrected",
+    "ジョンの行動が修正される",
+)
 def is_corrected(context: ScenarioContext, who: str = "") -> None:
     wanted = [one.wanted for one in context.events(Corrected) if who in ("", one.character)]
     expect(wanted, "a correction", listed(wanted))
@@ -72,7 +76,7 @@ def tip_in_currency(
 
 
 @does(
-    "streak open amount|gift [viewer someone own tip gift amount bound each platform send]",
+    "streak open|stay amount|gift|bound [viewer someone own tip gift amount bound each platform send]",
     "Mika has an open streak of 20 gifts at 5 coins each",
     "みかがバラの連打を開始する",
 )
@@ -88,8 +92,17 @@ def streak_is_open(
     context.send(tips.tip_from(context, viewer, amount or GIFTS["Rose"], platform, **details))
 
 
-@does("streak over|closed [viewer]", "the combo is over", "コンボが終わる")
-def streak_ends(context: ScenarioContext, viewer: str = "") -> None:
+@does(
+    "streak bound|target|times trend|become [viewer tip gift trend become]",
+    "the streak rises to 10",
+    "連打が10回に増える",
+)
+def streak_rises(context: ScenarioContext, **how: Any) -> None:
+    tips.streak_reaches(context, (how.get("target") or how.get("bound") or how["times"]).exact)
+
+
+@does("streak over|closed [viewer tip gift]", "the combo is over", "コンボが終わる")
+def streak_ends(context: ScenarioContext, viewer: str = "", gift: str = "") -> None:
     tip = context.latest_from(viewer) if viewer else context.tip
     if not isinstance(tip, Tip):
         raise BadInput(f"the latest thing that {tip.username} sent is not a gift")
@@ -97,7 +110,7 @@ def streak_ends(context: ScenarioContext, viewer: str = "") -> None:
 
 
 @does(
-    "llm action [who buy ever]",
+    "llm action [who buy ever act say ask decision attempt cue stay]",
     'the model is set to choose "work" for Sara',
     "モデルがサラに「仕事」を選ばせる",
 )
@@ -105,6 +118,16 @@ def llm_chooses(context: ScenarioContext, action: str, people: Any = (), ever: b
     """At the next decision of whoever is named, or of each human. With `always`, at every one."""
     for who in people or context.factory.show.humans:
         context.script.decide(who, action, **({"times": None} if ever else {}))
+    context.marks["directed"] = True
+
+
+@does(
+    "llm impossible [who act buy decision thing]",
+    "the model picks an impossible action for John",
+    "モデルがジョンに不可能な行動を選ぶ",
+)
+def llm_chooses_badly(context: ScenarioContext, people: Any = ()) -> None:
+    llm_chooses(context, "fly", people or context.factory.show.humans[:1])
 
 
 @does("~llm who text [act buy]", 'the model chooses "fly" for John', "モデルがジョンの行動に「飛ぶ」を選ぶ")
@@ -114,12 +137,7 @@ def llm_chooses_anything(
     """An action that the show may not have."""
     if not (buy or act):
         raise BadInput("say whether the LLM chooses this as an action, or has them say it")
-    context.script.decide(who, text)
-
-
-@does("llm who say text", 'the model makes Sara say "Hello"', "モデルがサラに「やあ」と言わせる")
-def llm_has_say(context: ScenarioContext, who: str, text: str) -> None:
-    llm.chooses(context, who, "rest", text)
+    llm_chooses(context, text, [who])
 
 
 @does(
@@ -162,8 +180,15 @@ def cycles_ran(
     expect_within(count, len(context.events(CycleStarted)))
 
 
-@checks("llm called who [times]", "no LLM call is made for Sara", "サラのLLMは呼ばれない")
-def llm_is_asked_for(context: ScenarioContext, who: str, times: Bound | None = None) -> None:
+@checks(
+    "llm called|call who [times bound only decision act each]",
+    "no LLM call is made for Sara",
+    "サラのLLMは呼ばれない",
+)
+def llm_is_asked_for(
+    context: ScenarioContext, who: str, times: Bound | None = None, bound: Bound | None = None
+) -> None:
+    times = times or bound
     keys = [one.key for one in context.requests() if one.key.split("/")[1] == who]
     expect(times.allows(len(keys)) if times else keys, times or "a call", listed(keys))
 
@@ -174,7 +199,7 @@ def held_tips(context: ScenarioContext, bound: Bound | None = None, times: Bound
 
 
 @checks(
-    "ask [item tip comment sized worth mark thing]",
+    "ask [item tip comment sized worth mark thing say]",
     "the kotatsu is treated as a wish",
     "「パン」が希望として扱われない",
 )
@@ -184,13 +209,62 @@ def is_wished(context: ScenarioContext, item: str = "") -> None:
 
 
 @checks(
-    "spending money [who action house]", "shopping spends at most 600 LC", "買い物の支出合計が600LC以下である"
+    "spending|action money [who action spending house daily span buy only]",
+    "shopping spends at most 600 LC a day",
+    "買い物の支出合計が600LC以下である",
 )
-def shopping_spends(context: ScenarioContext, money: Bound, people: Any = (), action: str = "") -> None:
-    """Since the latest When. With `shopping`, what tips bought is left out."""
-    kinds = ("shop",) if action else ("shop", "purchase", "expense")
-    rows = [one for one in context.house.store.ledger() if one.house_ms >= context.since_house_ms]
-    expect_within(money, -sum(one.lc for one in rows if one.kind in kinds))
+def shopping_spends(
+    context: ScenarioContext,
+    money: Bound,
+    people: Any = (),
+    action: str = "",
+    daily: bool = False,
+    span: Any = None,
+) -> None:
+    """Since the latest When, or on the dearest day. With `shopping`, what tips bought is left out."""
+    if action not in ("", "shop"):
+        raise BadInput("only shopping spends money")
+    kinds, days = ("shop",) if action else ("shop", "purchase", "expense"), Counter[int]()
+    for one in context.house.store.ledger():
+        if one.kind in kinds and one.house_ms >= context.since_house_ms:
+            days[day_number(one.house_ms) if daily or span else 0] -= one.lc
+    if daily and action:
+        days[day_number(context.house.house_ms)] = _shop(context).shopped_today_lc
+    expect_within(money, max(days.values(), default=0))
+
+
+def _shop(context: ScenarioContext) -> ShopState:
+    state: ShopState = context.house.state_of(Shop)
+    return state
+
+
+@sets(
+    "spending money [who action daily done use]; action money daily [who];"
+    " action cap spent [who daily money spending]",
+    "they have spent 600 LC on shopping today",
+    "今日はすでに買い物で600LC使っている",
+)
+def have_spent(
+    context: ScenarioContext, money: Bound | None = None, people: Any = (), action: str = ""
+) -> None:
+    """Forces the day's count, and leaves the balance as it is."""
+    _shop(context).shopped_today_lc = money.exact if money else context.factory.show.rules.shop_daily_lc
+
+
+@checks(
+    "decision [who times bound only each llm call awake]",
+    "John makes exactly one decision",
+    "ジョンは1回だけ判断する",
+)
+def decides(context: ScenarioContext, who: str = "", **how: Any) -> None:
+    """In a call to the model. With nobody named, it is so of each who is awake."""
+    await_cycle(context)
+    asked = Counter(one.character for one in context.requests() if one.kind.endswith("decision"))
+    count = how.get("times") or how.get("bound") or Bound(1, inf, "a decision")
+    awake = [id for id, one in context.world.characters.items() if not one.asleep]
+    for one in awake if not who or ("awake" in how and who not in awake) else [who]:
+        expect_within(count, asked[one], context.name_of(one))
+    expect(who or awake, "someone awake", "all are asleep")
 
 
 @checks("reserved money|bound [balance]", "0 LC is reserved", "予約済みの金額が0LCである")

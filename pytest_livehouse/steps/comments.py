@@ -133,6 +133,8 @@ def not_all_answered(context: ScenarioContext) -> None:
 def replies_to(context: ScenarioContext, viewer: str) -> list[Line]:
     sender = context.latest_from(viewer).viewer_key
     keys = {message.key for message in context.sent if message.viewer_key == sender}
+    if keys <= {one.key for one in context.marks.get("unsent", ())}:
+        raise BadInput(f"{context.latest_from(viewer).username} has sent nothing to be answered")
     return [line for quote, line in replies(context) if quote.key in keys]
 
 

@@ -1,0 +1,132 @@
+"""Makes one token of the words that stand for one thing, such as a list."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from pytest_livehouse.gherkin.values import Span
+from pytest_livehouse.grammar.lexicon import FILLER, Several
+from pytest_livehouse.grammar.quantities import Senses
+
+UNKNOWN = "unknown"
+
+_LISTS = "who viewer item option action stat text effect room emotion lang amount abuse weather"
+_SPANS = ("span", "after", "within", "ago")
+
+
+class Token(NamedTuple):
+    text: str
+    senses: Senses
+
+
+def joined(tokens: list[Token], checking: bool) -> list[Token]:
+    for join in (_without_shika, _unknowns, _spans, _crowds, _options, _lists):
+        tokens = join(tokens)
+    return tokens if checking else _bad_names(tokens)
+
+
+def _without_shika(tokens: list[Token]) -> list[Token]:
+    """The ない of しか…ない denies nothing."""
+    start = next((at for at, token in enumerate(tokens) if token.text == "しか"), len(tokens))
+    end = next((at for at in range(start, len(tokens)) if "not" in tokens[at].senses), len(tokens))
+    return tokens[:end] + tokens[end + 1 :]
+
+
+def _unknowns(tokens: list[Token]) -> list[Token]:
+    done: list[Token] = []
+    for token in tokens:
+        if done and UNKNOWN in token.senses and UNKNOWN in done[-1].senses and not token.text.isascii():
+            token = Token(done.pop().text + token.text, token.senses)
+        done.append(token)
+    return done
+
+
+def _spans(tokens: list[Token]) -> list[Token]:
+    """4分59秒, and `1 hour and 10 minutes`. `1 cycle (10 minutes)` is left alone."""
+    done: list[Token] = []
+    for token in tokens:
+        at = len(done) - 1 - (len(done) > 1 and done[-1].text == "and")
+        roles = [next((n for n in _SPANS if n in one.senses), "") for one in (*done[at : at + 1], token)]
+        if len(roles) == 2 and all(roles):
+            first, second = done[at].senses[roles[0]].wall_seconds(1), token.senses[roles[1]].wall_seconds(1)
+            if first > second:
+                role = roles[roles[0] == "span"]
+                done[at:] = [Token(f"{done[at].text} {token.text}", {role: Span(0, int(first + second))})]
+                continue
+        done.append(token)
+    return done
+
+
+def _crowds(tokens: list[Token]) -> list[Token]:
+    """In `6 Japanese viewers` and `4 regulars`, the number is of people."""
+    done = list(tokens)
+    for at, token in enumerate(tokens):
+        if token.senses.keys() == {"bound"} and token.text.isascii():
+            later = (one for one in tokens[at + 1 :] if not one.senses.keys() & {"lang", "else", "platform"})
+            noun = next(later, token)
+            if noun.senses.keys() & {"someone", "regular"} and "who" not in noun.senses:
+                done[at] = Token(token.text, {"crowd": token.senses["bound"]})
+    return done
+
+
+def _options(tokens: list[Token]) -> list[Token]:
+    """Where a vote is spoken of, whatever is named may be on its ballot."""
+    if not any(one.senses.keys() & {"vote", "win", "options"} for one in tokens):
+        return tokens
+    done: list[Token] = []
+    for token in tokens:
+        if UNKNOWN in token.senses:
+            token = Token(token.text, {"option": token.text})
+        elif token.senses.keys() & {"item", "text"}:
+            token = Token(token.text, {"option": token.text.strip('"')} | token.senses)
+        done.append(token)
+    return done
+
+
+def _bad_names(tokens: list[Token]) -> list[Token]:
+    """`whose name has a slur in it` tells of the viewer, and not of what they write."""
+    if any(one.senses.keys() & {"llm", "verdict"} for one in tokens):
+        return tokens
+    said = [at for at, one in enumerate(tokens) if FILLER not in one.senses and "contain" not in one.senses]
+    for pair in pairwise(said):
+        one, other = (tokens[at].senses for at in pair)
+        for name, fault in ((one, other), (other, one)):
+            if "name" in name and fault.keys() & {"abuse", "block"}:
+                first, last = pair
+                kept = [t for t in tokens[first:last] if "viewer" in t.senses or "someone" in t.senses]
+                rest = list(tokens[last + 1 :])
+                while rest and rest[0].senses.keys() & {"abuse", "gate", "words"}:
+                    del rest[0]
+                bad = Token("", {"bad_name": fault.get("abuse", True)})
+                return [*tokens[:first], *kept, bad, *rest]
+    return tokens
+
+
+def _lists(tokens: list[Token]) -> list[Token]:
+    """`John and Sara`, and `eats or cooks`."""
+    listed: list[Token] = []
+    for token in tokens:
+        if token.text in ("all", "全員") and listed and isinstance(listed[-1].senses.get("who"), Several):
+            continue  # John, Sara and Eve all eat
+        at = len(listed)
+        while (
+            at
+            and listed[at - 1].senses.keys() & {FILLER, "and", "or"}
+            and "pronoun" not in listed[at - 1].senses
+        ):
+            at -= 1
+        first, between = listed[at - 1] if at else token, listed[at:]
+        shared = [name for name in first.senses if at and name in _LISTS.split() and name in token.senses]
+        either = any("or" in one.senses for one in between)
+        is_list = either or any("list" in one.senses for one in between) or (not between and "text" in shared)
+        counted = at > 1 and "bound" in listed[at - 2].senses  # 3 noodles and a kotatsu
+        if shared and is_list and FILLER not in token.senses and not counted:
+            senses = {name: _both(first.senses[name], token.senses[name], either) for name in shared}
+            listed[at - 1 :] = [Token(f"{first.text}, {token.text}", senses)]
+        else:
+            listed.append(token)
+    return listed
+
+
+def _both(one: object, other: object, either: bool) -> Several:
+    parts = [part.values if isinstance(part, Several) else (part,) for part in (one, other)]
+    return Several(tuple(dict.fromkeys((*parts[0], *parts[1]))), either)

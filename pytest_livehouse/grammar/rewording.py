@@ -1,0 +1,177 @@
+"""Other shapes of the same sentence, which say the same in clauses that the parser can take."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pytest_livehouse.grammar.joining import UNKNOWN, Token
+from pytest_livehouse.grammar.lexicon import ENDING, FILLER
+from pytest_livehouse.grammar.quantities import Senses
+
+Cut = list[Token]
+
+_AND, _NOT = Token("and", {"and": True}), Token("not", {"not": True})
+_PERSON = {"viewer", "someone", "crowd", "regular", "newcomer", "many", "bot"}
+_OF_A_PERSON = _PERSON | {FILLER, "else", "lang", "named"}
+_TELLING = {"say", "comment", "question", "ask"}
+_COPULAS = ("is", "are", "was", "were", "は", "が", "で", "いる", "いて")
+_DONE = Token("", {"done": True})
+_REPORTS = ("that", "about", "what", "how", "why", "when", "where", "whether", "if", "who", "which")
+_REPORTED = ("と", "って", "こと", "について", "という", "か", "を", "が")
+
+
+class Topic(NamedTuple):
+    """What a sentence speaks of in its writer's own words, and those of them that the grammar lacks."""
+
+    text: str
+    strange: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Rival(NamedTuple):
+    """The other side of a comparison: the senses of each of its words."""
+
+    text: str
+    words: tuple[Senses, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def in_order(cut: Cut, checking: bool) -> Cut:
+    """What is going on meanwhile, or came before, is brought about first."""
+    at = next((at for at, one in enumerate(cut) if one.text in ("while", "after", "during")), 0)
+    return [*cut[at + 1 :], _AND, *cut[:at]] if at and not checking else cut
+
+
+def rewordings(cut: Cut, checking: bool) -> Iterator[Cut]:
+    """For when the sentence means nothing as it stands."""
+    if checking:
+        yield from _comparisons(cut)
+        yield from _topics(cut)
+    else:
+        yield from _relatives(cut)
+    if (linked := _linked(cut)) != cut:
+        yield linked
+    if not checking:
+        yield from _reported(cut)
+
+
+def _has(token: Token, *concepts: str) -> bool:
+    return not token.senses.keys().isdisjoint(concepts)
+
+
+def _written(tokens: Cut) -> str:
+    joiner = " " if all(one.text.isascii() for one in tokens) else ""
+    return joiner.join(one.text.strip() for one in tokens if one.text).replace(" 's", "'s").replace('"', "")
+
+
+def _linked(cut: Cut) -> Cut:
+    """`with` and `because` join clauses too, and `instead of working` is `and not working`."""
+    joins = {"link": [_AND], "unlike": [_AND, _NOT], "unlike_before": [_NOT, _AND]}
+    return [part for one in cut for part in next((joins[n] for n in joins if n in one.senses), [one])]
+
+
+def _comparisons(cut: Cut) -> Iterator[Cut]:
+    """`before Ken's thanks` and ケンへのお礼より become one word."""
+    for at, pivot in enumerate(cut):
+        if not _has(pivot, "pivot"):
+            continue
+        if pivot.text.isascii():
+            start, end = at, next((n for n in range(at + 1, len(cut)) if _has(cut[n], "and")), len(cut))
+            spans = [(start, end, cut[at + 1 : end])]
+        else:
+            breaks = [n + 1 for n in range(at) if cut[n].text in ("は", "が", "を", "には", "に", "、", "も")]
+            spans = [(start, at + 1, cut[start:at]) for start in (*reversed(breaks), 0)]
+        for start, end, phrase in spans:
+            words = tuple(one.senses for one in phrase if one.senses.keys() - {FILLER, ENDING})
+            if words and not any(_has(one, UNKNOWN, "not") for one in phrase):
+                rival = Token(_written(phrase), {"than": Rival(_written(phrase), words)})
+                whole = [
+                    *cut[:start],
+                    rival,
+                    *[pivot] * ("order" in pivot.senses),
+                    *cut[end:],
+                ]
+                yield [_sided(one) for one in whole]
+
+
+def _sided(token: Token) -> Token:
+    """`before` and 後 tell an order only where there is something to compare with."""
+    return Token(token.text, {"side": token.senses["order"]}) if "order" in token.senses else token
+
+
+def _topics(cut: Cut) -> Iterator[Cut]:
+    """`remembers that her cat is ill`, 猫のことを覚えている"""
+
+    def topic(tokens: Cut) -> Token:
+        strange = tuple(one.text.strip('"') for one in tokens if _has(one, UNKNOWN, "text", "item"))
+        return Token(_written(tokens), {"topic": Topic(_written(tokens), strange)})
+
+    for at, verb in enumerate(cut):
+        if not _has(verb, "remember", "prompt"):
+            continue
+        if verb.text.isascii() and [one.text for one in cut[at + 1 : at + 2]] == ["what"]:
+            yield [
+                *cut[: at + 1],
+                *(one for one in cut[at + 2 :] if "viewer" in one.senses),
+                Token("", {"words": True}),
+            ]
+        elif verb.text.isascii() and cut[at + 1 :]:
+            yield [*cut[: at + 1], topic(cut[at + 1 :])]
+        elif not verb.text.isascii():
+            end = next((n for n in range(len(cut) - 1, at, -1) if cut[n].text in _REPORTED), 0)
+            if end > at + 1:  # プロンプトに猫の話が含まれる
+                yield [*cut[: at + 1], topic(cut[at + 1 : end]), *cut[end:]]
+            start = next((n + 1 for n in range(at) if cut[n].text == "は" and _has(cut[n - 1], "who")), 0)
+            end = max((n for n in range(start, at) if cut[n].text in _REPORTED), default=0)
+            if end > start:
+                yield [*cut[:start], topic(cut[start:end]), *cut[end:]]
+
+
+def _reported(cut: Cut) -> Iterator[Cut]:
+    """`Mika tells them that her cat is ill`: the rest of the sentence is her comment."""
+    verbs = [at for at, one in enumerate(cut) if _has(one, *_TELLING)]
+    speaker = next((at for at, one in enumerate(cut) if _has(one, *_PERSON, "pronoun")), len(cut))
+    if not verbs or speaker > verbs[-1]:
+        return
+    if cut[verbs[0]].text.isascii():
+        start = verbs[0] + 1
+        told = False
+        while start < len(cut) and cut[start].text not in _REPORTS and _has(cut[start], "who", "pronoun"):
+            start, told = start + 1, True
+        while start < len(cut) and cut[start].text in ("the", "in", "chat", "family", "cast", "couple"):
+            start, told = start + 1, told or cut[start].text != "the"
+        if cut[start + 1 :] and (cut[start].text in _REPORTS or told):
+            words = _written(cut[start + (cut[start].text == "that") :])
+            yield [*cut[: verbs[0] + 1], Token(words, {"text": words})]
+        return
+    start = next((n + 1 for n in range(speaker, len(cut)) if cut[n].text in ("が", "は")), len(cut))
+    end = max((n for n in range(start, verbs[-1]) if cut[n].text in _REPORTED[:5]), default=0)
+    if end > start:
+        words = _written(cut[start:end])
+        yield [*cut[:start], Token(words, {"text": words}), *cut[end:]]
+
+
+def shared_deeds(cut: Cut) -> Iterator[Cut]:
+    """`Mika and three regulars comment`: each does what follows."""
+    end = next((at for at, one in enumerate(cut) if not _has(one, *_OF_A_PERSON, "list")), len(cut))
+    while end and not _has(cut[end - 1], *_PERSON):
+        end -= 1
+    if any(one.text in _COPULAS for one in cut[:end]):
+        return
+    for at in range(1, end - 1):
+        if _has(cut[at], "list") and any(_has(one, *_PERSON) for one in cut[:at]):
+            yield [*cut[:at], *cut[end:], _AND, *cut[at + 1 :]]
+
+
+def _relatives(cut: Cut) -> Iterator[Cut]:
+    """`a viewer who has come on 6 days comments`, and こたつを贈ったみかがコメントする, are two clauses."""
+    for at, token in enumerate(cut):
+        if at and token.text in ("who", "with") and any(_has(one, *_PERSON) for one in cut[:at]):
+            for end in range(len(cut) - 1, at + 1, -1):
+                if not _has(cut[end], "amount", "text", "span", "bound", "item"):
+                    yield [*cut[:at], *cut[at + 1 : end], _DONE, _AND, *cut[end:]]
+        elif at > 1 and _has(token, *_PERSON) and ENDING in cut[at - 1].senses:
+            yield [token, *cut[:at], _DONE, _AND, *cut[at + 1 :]]

@@ -1,0 +1,209 @@
+"""Votes"""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from livehouse.core.errors import BadInput
+from livehouse.core.events import Line
+from livehouse.core.show import Text
+from livehouse.household.free_play import digest
+from livehouse.household.showrunner.orders import AskChat
+from livehouse.household.votes.mechanic import CloseVote, StartVote, Votes
+from livehouse.household.votes.poll import Poll
+from livehouse.household.votes.questions import Option
+from livehouse.rules.text import fold
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
+from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
+from pytest_livehouse.gherkin.values import Bound
+from pytest_livehouse.grammar.meaning import checks, does
+from pytest_livehouse.steps import comments
+
+_OFFERED = 3
+_OPENS_WITHIN_S = 60
+
+
+def _poll(context: ScenarioContext) -> Poll:
+    """The one that is up, or the last that a step saw."""
+    if poll := context.house.state_of(Votes).poll or context.marks.get("poll"):
+        context.marks["poll"] = poll
+        return poll
+    raise BadInput("no vote is up. Start one: a vote is open between curry and ramen")
+
+
+def _named(options: dict[str, Option], text: str) -> str | None:
+    for id, option in options.items():
+        names = (id, option.name.ja, option.name.en, option.name.en.removeprefix("the "), *option.words)
+        if fold(text) in map(fold, names):
+            return id
+    return None
+
+
+def _option(poll: Poll, text: str) -> str:
+    """By its number, id or name."""
+    options = poll.ballot.options
+    if found := {str(number): id for number, id in enumerate(options, 1)}.get(text) or _named(options, text):
+        return found
+    raise BadInput(
+        f"{text!r} is not on the ballot, which has {listed(one.name.en for one in options.values())}"
+    )
+
+
+@does(
+    "vote|options [vote options open option operator who between food action project ask own comment air "
+    "bound send buy question stage]",
+    "a vote is open between curry and ramen",
+    "晩ごはんの投票が行われている",
+)
+def vote_starts(context: ScenarioContext, options_: Any = (), people: Any = (), **about: Any) -> None:
+    """The show's first question that has those options, or the operator's own. A question may be named."""
+    house, questions = context.house, Votes.data(context.factory.show).questions
+    names = [name for name in options_ if not name.isdigit()]
+    if len(names) == 1 and names[0] in questions:
+        house.submit(StartVote(names[0]))
+    elif (found := _question_with(context, names, about.get("action", ""))) and len(names) <= _OFFERED:
+        id, chosen = found
+        house.send(StartVote(id))
+        poll, options = _poll(context), questions[id].options
+        count = about["bound"].exact if "bound" in about else len(names) if len(names) > 1 else _OFFERED
+        if len(names) == 1 and (number := next(filter(str.isdigit, options_), "")):  # option 2 is ramen
+            chosen = [one for one in options if one not in chosen][: int(number) - 1] + chosen
+        kept = {one: options[one] for one in list(dict.fromkeys([*chosen, *options]))[:count]}
+        shown = {one: replace(kept[one], action=kept[one].action or questions[id].action) for one in kept}
+        poll.ballot, poll.counts = replace(poll.ballot, options=shown), dict.fromkeys(shown, 0)
+        house.let_air_finish()
+    else:
+        title = names.pop(0) if len(names) > 2 and names[0].endswith(("?", "？")) else "?"
+        house.submit(AskChat(Text(title, title), tuple(Text(name, name) for name in names)))
+    _poll(context)
+
+
+def _question_with(context: ScenarioContext, names: list[str], action: str) -> tuple[str, list[str]] | None:
+    questions = Votes.data(context.factory.show).questions
+    for id, question in sorted(questions.items(), key=lambda pair: pair[1].action != action or not action):
+        if all(chosen := [_named(question.options, name) for name in names]) and not question.removed:
+            return id, [one for one in chosen if one]
+    return None
+
+
+@does(
+    "vote option|bound viewer|someone|crowd|many [platform crowd many option bound send comment same all];"
+    "option vote bound [own trend leading]; vote viewer|crowd [platform]",
+    "3 viewers vote for curry",
+    "みかが「2」に投票する",
+)
+def viewer_votes(
+    context: ScenarioContext,
+    option: str = "",
+    viewer: str = STRANGER,
+    platform: str | None = None,
+    **how: Any,
+) -> None:
+    """They comment those words. A number by itself is an option's."""
+    bound: Bound | None = how.get("bound")
+    if not option:
+        option, bound = str(bound.exact) if bound else "1", None
+    _poll(context)
+    for _ in range(count.exact if (count := how.get("crowd") or bound) else 10 if "many" in how else 1):
+        comments.comments(context, viewer, option, platform)
+
+
+@does("vote closed|over [operator clock closed over until pass]", "the vote closes", "投票が終了する")
+def vote_closes(context: ScenarioContext) -> None:
+    if not _poll(context).winner:
+        context.house.submit(CloseVote())
+
+
+@does("option win [vote]", "curry wins the vote", "カレーが投票で勝つ")
+def is_voted_in(context: ScenarioContext, option: str) -> None:
+    """A viewer votes for it, and the vote closes."""
+    if not context.house.state_of(Votes).poll:
+        vote_starts(context, [option])
+    viewer_votes(context, option)
+    vote_closes(context)
+    wins(context, option)
+
+
+@checks(
+    "vote|options [vote options open air who comment ask send food action project someone say question "
+    "fresh]",
+    "someone puts a choice to chat",
+    "投票が始まっている",
+)
+def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, **_: Any) -> None:
+    """Now, or by itself earlier. One that is about to open is waited for."""
+    house = context.house
+    if not house.state_of(Votes).poll and not now and not context.setting_up:
+        house.wait(_OPENS_WITHIN_S)
+    state = house.state_of(Votes)
+    is_past = not now and (state.poll or state.last) and "poll" not in context.marks
+    expect(
+        (state.poll and not state.poll.winner) or is_past,
+        "an open vote",
+        "it has closed" if state.last else "none",
+    )
+
+
+@checks(
+    "vote option|bound|worth|viewer|comment|trend [option bound delta target worth viewer comment trend "
+    "own sized "
+    "mark times only again become send someone stay]",
+    "curry has 2 votes",
+    "みかのコメントは票に数えられる",
+)
+def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **how: Any) -> None:
+    """Of one option or all, and of one viewer or all."""
+    poll = _poll(context)
+    if len(ids := {_option(poll, one) for one in options_}) > 1:
+        raise BadInput("give each option a clause of its own")
+    count = how.get("target") or how.get("bound") or how.get("delta") or how.get("times")
+    votes = sum(number for id, number in poll.counts.items() if not ids or id in ids)
+    actual = listed(f"{poll.ballot.options[id].name.en} {number}" for id, number in poll.counts.items())
+    if viewer or "comment" in how:
+        if poll.winner:
+            raise BadInput("who voted is forgotten once the vote closes, so check it before then")
+        choice = poll.voters.get(digest(context.latest_from(viewer or SAME_VIEWER).viewer_key))
+        mine = int(bool(choice) and (not ids or choice in ids))
+        others = len(poll.voters) - bool(choice)
+        votes = mine and sum(poll.counts.values()) - others
+        if count and count.low == count.high and not ids and "times" not in how and str(count.exact) != "1":
+            votes, count = int(choice == _option(poll, str(count.exact))), None  # a vote for 2
+    if count:
+        return expect_within(count, votes, actual)
+    expect(votes > ("again" in how), "a vote", actual)
+
+
+@checks("option win [vote buy]; vote option buy", "curry wins the vote", "「カレー」が投票で勝つ")
+def wins(context: ScenarioContext, option: str) -> None:
+    """An open vote is waited for."""
+    poll = _decided(context)
+    expect(poll.winner == _option(poll, option), f"{option} wins", poll.ballot.options[poll.winner].name.en)
+
+
+def _decided(context: ScenarioContext) -> Poll:
+    for _ in range(Votes.data(context.factory.show).open_seconds):
+        if (poll := _poll(context)).winner:
+            context.house.let_air_finish()
+            return poll
+        context.house.wait(1)
+    raise BadInput("the vote has not closed")
+
+
+@checks(
+    "~outcome|win air|perform|say|board [outcome win vote option air perform say board who action];"
+    "option action|air [who action air food]",
+    "the result happens on screen",
+    "みんなでカレーを作る",
+)
+def result_is_shown(context: ScenarioContext, option: str = "", action: str = "", people: Any = ()) -> None:
+    """The winner is announced, and whoever asked sets about it."""
+    poll = _decided(context)
+    if option:
+        wins(context, option)
+    won, lines = poll.ballot.options[poll.winner], context.events(Line)
+    said = [words_of(line) for line in lines if mentions(line.ja, [won.name.ja])]
+    expect(said, f"a line about {won.name.en}", listed(said or map(words_of, lines), "silence"))
+    expect(not context.house.state_of(Votes).owed, "it is carried out", "nobody is free to do it yet")
+    doing = [one.action for one in context.world.characters.values()]
+    if action and not context.time_has_passed:
+        expect({"eat": "cook"}.get(action, action) in doing or action in doing, action, listed(doing))
