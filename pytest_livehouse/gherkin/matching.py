@@ -124,6 +124,7 @@ def _talk_after(talk: Talk, found: Defined) -> Talk:
         senses = dict(definition.arguments)
         if people := senses.get("people"):
             senses["who"] = Several(tuple(people)) if len(people) > 1 else people[0]
+        senses |= {word: True for word in ("comment", "reply") if word in definition.step.phrases[0].wording}
         talk = talk.after(senses)
     elif isinstance(definition, BadInput) and found.keyword != "then":
         # So that the steps after an unknown one are not reported for a name that it brought in.

@@ -26,7 +26,7 @@ TRAITS = frozenset({"someone", "newcomer", "regular", "nth", "bad_name", "bot"})
 # What a deed may mention and be no other deed for it. A check passes over none of these.
 _SCENERY = frozenset(
     {"house", "again", "only", "before", "first", "last", "each", "fresh", "stay", "else", "watch", "contain"}
-    | {"at_once", "together", "daily"}
+    | {"at_once", "together", "daily", "whole", "name", "become", "recent", "original", "order"}
 )
 # Under When, a check of one of these is waited for: `when the thanks have aired`.
 _EVENTS = frozenset(
@@ -35,6 +35,7 @@ _EVENTS = frozenset(
 )
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}
 _CARRIED = ("who", "viewer", "item", "stat", "love", "balance")
+_SPOKEN_OF = ("tip", "comment", "reply", "vote", "streak", "fund")  # which a check need not name again
 _SHARED = (
     *_CARRIED,
     "own",
@@ -60,7 +61,9 @@ class Talk(NamedTuple):
 
     def after(self, senses: Senses) -> "Talk":
         senses = {"viewer": STRANGER} | senses if "someone" in senses and "who" not in senses else senses
-        new = [(concept, senses[concept]) for concept in _CARRIED if concept in senses]
+        if senses.keys() & {"amount", "gift"} and "fund" not in senses:
+            senses = senses | {"tip": True}
+        new = [(concept, senses[concept]) for concept in (*_SPOKEN_OF, *_CARRIED) if concept in senses]
         return Talk((*(one for one in self.mentions if one not in new), *new))
 
 
@@ -157,7 +160,14 @@ class _Parser:
         if not present & {"who", "viewer", "someone"} and not meant:
             meant = [{name: subject[name]} for name in ("who", "viewer") if name in subject]
         # A thing from an earlier step needs an `it`. A person goes without saying, as in Japanese.
-        known = {name: value for name, value in talk.mentions if name in ("who", "viewer") or "it" in present}
+        tacit = (
+            "who",
+            "viewer",
+            *_SPOKEN_OF * (self._keyword == "then" and len(tokens) == len(self._tokens)),
+        )
+        known = {name: value for name, value in talk.mentions if name in tacit or "it" in present}
+        known = {name: known[name] for name, _ in reversed(talk.mentions) if name in known}
+        known = dict(reversed(known.items()))  # the latest last
         implied = known | subject | {name: value for some in meant for name, value in some.items()}
         for keyword in self._keywords(present):
             found = [
@@ -246,7 +256,7 @@ def _fits(
             continue
         if not senses.keys() & meaning.allows:
             continue
-        cost = names.count(FILLER)
+        cost, age = names.count(FILLER), 0
         for referents in meant:
             name = next((name for name in referents if name in allowed and name not in senses), None)
             if name and (name == next(iter(referents)) or any(name in group for group in meaning.needs)):
@@ -263,9 +273,13 @@ def _fits(
                 if not (name := next((name for name in reversed(implied) if name in group), None)):
                     break
                 senses[name], cost = implied[name], cost + 2
+                age += (name not in ("who", "viewer")) * [*reversed(implied)].index(name)
         else:
             senses |= {name: True for name in noted if any(name in token.senses for token in tokens)}
-            yield (cost, meaning.general, len(senses.keys() - meaning.allows), -len(meaning.needs)), senses
+            yield (
+                (cost, age, meaning.general, len(senses.keys() - meaning.allows), -len(meaning.needs)),
+                senses,
+            )
 
 
 def _gathered(meaning: Meaning, tokens: list[Token], names: tuple[str, ...]) -> Senses | None:

@@ -12,6 +12,10 @@ from pytest_livehouse.grammar.quantities import Senses, quantities_at
 _LONGEST_WORDS = 6
 _CUTS = 4
 _FIXED = {"not", "bound", "money", "amount", "span", "within", "after", "times", "item", UNKNOWN}
+_NICKNAME = re.compile(  # in kana, it could be any run of small words, but for what follows
+    r"(?!たくさん|みなさん|わんちゃん|あかちゃん|お[ふひ])((?:(?![がはをの])[ぁ-ん]|ー|^[がはの]){1,6}?)(?:さん|くん|ちゃん|様|さま)"
+    r"(?=が|は|から|も|と|の|に|を|、)"
+)
 _DENIALS = {
     "impossible",
     "unreadable",
@@ -21,8 +25,14 @@ _DENIALS = {
     "bare",
     "differ",
 }  # some have a `not` inside
+_MEANS = {"lang", "drowsy", "call", "name", "platform"}  # で after one of these is `in` or `by`
 _CAST = {"who", "someone"}
 _NAME_COST, _UNKNOWN_COST = 2.6, 10
+_CONTRACTION = re.compile(
+    r"(?i)\b(?:can'?t|cannot|won'?t|ain't|shan't)\b|n't\b|'(?:re|ve|ll|d|m)\b"
+    r"|(?:(?<=\bdo)|(?<=\bdoes)|(?<=\bdid)|(?<=\bis)|(?<=\bhas)|(?<=\bshould))nt\b"
+)
+_SPELT_OUT = {"'re": " are", "'ve": " have", "'ll": " will", "'d": " would", "'m": " am"}
 _QUOTATION = re.compile(r'"(\d+)"')
 _LATIN = re.compile(r"[ _-]?[a-z]+(?:'(?:t|clock)\b)?")
 _LATIN_NAME = re.compile(r"@?[^\W\d_](?:[a-zÀ-ɏ\d_]|[.-](?=[a-z\d]))*", re.IGNORECASE)
@@ -52,7 +62,9 @@ class Tokeniser:
     """`viewers` have been named already. A new name is looked for only where `newcomers` may come."""
 
     def __init__(self, sentence: Sentence, lexicon: Lexicon, viewers: tuple[str, ...], newcomers: bool):
-        self._written = re.sub(r"(?i)\b(?:can't|cannot|won't)|n't\b", " not", sentence.text)
+        self._written = _CONTRACTION.sub(
+            lambda short: _SPELT_OUT.get(short[0].lower(), " not"), sentence.text
+        )
         self._text = "".join(char.lower()[0] for char in self._written)
         self._quotations, self._lexicon = sentence.quotations, lexicon
         self._viewers, self._newcomers = viewers, newcomers
@@ -75,7 +87,7 @@ class Tokeniser:
 
     def _edges(self, at: int, before: list[Token]) -> Iterator[Edge]:
         text = self._text
-        if text[at] in " ()!?-_:・=":
+        if text[at] in " ()!?-_:・=〜~…—–♪":
             yield at + 1, 0, []
             return
         if (match := _QUOTATION.match(text, at)) and int(match[1]) < len(self._quotations):
@@ -99,6 +111,8 @@ class Tokeniser:
                     and not before[-1].senses.keys() & {ENDING, "not"}
                 ):
                     senses = {ENDING: True}  # after a noun it joins no clauses
+                if text[at:end] == "で" and before and before[-1].senses.keys() & _MEANS:
+                    senses = {ENDING: True}
                 if text[at:end] == "と" and before and "bound" in before[-1].senses:
                     senses = senses | {"and": True}
                 if before and text[at - 1] != "、":
@@ -186,6 +200,9 @@ class Tokeniser:
             if not re.match("[一-龥]{2}|[ァ-ヶー]{2}", text[at - 1 : at + 1]):
                 yield match.end(), 1.5, [Token(match[1], {"viewer": self._written[at : match.end(1)]})]
         elif not before or before[-1].senses.keys() & {ENDING, "and", "someone"}:
+            match = ((not before or before[-1].text in "、がはにとの") and _NICKNAME.match(text[at:])) or None
+            if match and not self._lexicon.senses(match[1]).keys() & _CAST:
+                yield at + match.end(), 0.95, [Token(match[1], {"viewer": match[1]})]
             for match in filter(None, [_JAPANESE_NAME.match(text, at)]):
                 name = self._written[at : match.end(2)]
                 begun = any(one.senses.keys() & {"amount", "text", "tip", "gift"} for one in before)
@@ -211,11 +228,12 @@ class Tokeniser:
         }
         after = self._text[match.end() :]
         is_name = re.match(
-            rf"{_HONORIFIC}|が(?!届|来|流|投稿|送ら)|から|という(?:名前|視聴者|ユーザー|人)|"
+            rf"{_HONORIFIC}|が(?!届|来|流|投稿|送ら)|から|(?:という|って(?:いう)?)(?:お?名前|名の|視聴者|ユーザー|リスナー|人|方|ハンドル|アカウント)|"
             rf"の(?:投げ銭|スパチャ)",
             after,
         ) or (
             before[-1].senses.keys() & {"named", "mute", "ban"}
+            or "name" in next((one.senses for one in reversed(before) if FILLER not in one.senses), ())
             or before[-1].text.lower() in ("viewer", "user", "from")
             if before
             else re.match(r" (?!is\b|arriv|comes?\b)[a-z]", after)

@@ -238,7 +238,8 @@ def unlocks(context: ScenarioContext, kind: str) -> None:
 
 
 @checks(
-    "tip|gift money [worth sized viewer become only]; worth|sized money [own who sized viewer become only]",
+    "tip|gift money [worth sized viewer become only all];"
+    " worth|sized money [own who sized viewer become only house all whole]",
     "the tip counts as 15 LC",
     "投げ銭は15LCに換算される",
 )

@@ -183,7 +183,7 @@ def unreadable_tip(context: ScenarioContext, viewer: str = STRANGER, platform: s
 
 
 @does(
-    "operator money [tip say worth held send]",
+    "~operator money [tip say worth held send]",
     "the operator says that the tip was worth 500 LC",
     "運営が投げ銭を500LCと入力する",
 )

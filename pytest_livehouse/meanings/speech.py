@@ -196,7 +196,8 @@ def thanks(
 
 @checks(
     "reply [who viewer someone comment question lang text item name say times bound crowd only "
-    "each send again abuse drowsy air earn stay words]; drowsy viewer|comment [who say send]",
+    "each send again abuse drowsy air earn stay words]; drowsy viewer|comment [who say send];"
+    " reply lang [it]",
     "John answers Bob in English",
     "たなかに日本語で返事をする",
 )

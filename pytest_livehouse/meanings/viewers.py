@@ -18,6 +18,7 @@ from pytest_livehouse.meanings.watching import are_watching
 from pytest_livehouse.steps import comments, tips
 
 _ROLES = ("newcomer", "regular", "bot", "bad_name")
+_ME = "Hikaru"
 _DAYS_PLAYED = 3  # of a run of visits. Those before are written into the save.
 _ANNOUNCED_S = 30
 
@@ -67,6 +68,9 @@ def _has_written(context: ScenarioContext, name: str) -> bool:
 
 
 def _holder(context: ScenarioContext, role: str, checking: bool) -> str | Several:
+    if role == "me":  # whoever writes `I` may also be the operator, looking on
+        is_known = any(one.username == _ME for one in context.sent)
+        return _ME if is_known or not checking or not context.sent else SAME_VIEWER
     if names := context.marks.get(role):
         return Several(tuple(names)) if len(names) > 1 else str(names[0])
     lately = context.sent[context.first_sent :] or context.sent
