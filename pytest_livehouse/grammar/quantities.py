@@ -45,10 +45,10 @@ _CURRENCIES = {
     YOUTUBE_JEWELS: "(?:youtube ?)?(?:jewels?|ジュエル)",
 }
 _SPANS = {
-    "seconds?|secs?|秒間?": Span(0, 1),
-    "minutes?|mins?|分間?": Span(0, 60),
+    r"seconds?|secs?|(?<=\d)s|秒間?": Span(0, 1),
+    r"minutes?|mins?|(?<=\d)m|分間?": Span(0, 60),
     "cycles?|ticks?|turns?|rounds?|(?:回の?|つの)?(?:サイクル|ターン)|周期?": Span(1, 0),
-    "hours?|hrs?|時間": Span(6, 0),
+    r"hours?|hrs?|(?<=\d)h|時間": Span(6, 0),
     "days?|日(?:間|分)?(?![目本])": Span(DAY_CYCLES, 0),
     "weeks?|週間?": Span(7 * DAY_CYCLES, 0),
     "months?|[かヶカヵケ]月間?": Span(30 * DAY_CYCLES, 0),

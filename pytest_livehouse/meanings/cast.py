@@ -4,7 +4,7 @@ from typing import Any
 
 from livehouse.core.clock import CYCLE_MS, DAY_MINUTES
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Acted, Banner, Line, SceneStarted
+from livehouse.core.events import Acted, Line, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound, Span, minute_of_day
 from pytest_livehouse.grammar.meaning import checks, does, sets
@@ -76,9 +76,9 @@ def acts(context: ScenarioContext, who: str) -> None:
 
 
 @checks("who asleep [stay become again room else]", "everyone is fast asleep", "二人とも眠っている")
-def is_asleep(context: ScenarioContext, who: str, room: str = "") -> None:
+def is_asleep(context: ScenarioContext, who: str, room: str = "", again: bool = False) -> None:
     await_cycle(context)
-    household.is_asleep(context, [who])
+    household.is_doing(context, [who], ["sleep"]) if again else household.is_asleep(context, [who])
     if room:
         is_in(context, who, room)
 
@@ -91,8 +91,7 @@ def is_awake(context: ScenarioContext, who: str) -> None:
 @checks("who wake [again tip]", "John has woken up", "ジョンは目を覚ます")
 def wakes(context: ScenarioContext, who: str) -> None:
     """For good, or to give thanks for a large tip."""
-    large = {banner.tip_key for banner in context.events(Banner) if banner.size == "large"}
-    if any(line.character == who and line.tip_key in large for line in context.events(Line)):
+    if household.got_up(context, who):
         return expect(True, "awake", f"up for a large tip ({context.name_of(who)})")
     household.is_awake(context, [who])
 

@@ -11,7 +11,7 @@ from pytest_livehouse.steps import tips
 
 
 @checks(
-    "item perform [who times air viewer buy again]; ~item who [air viewer]; ~item [open air who]",
+    "item perform [who times air viewer buy again]; ~item who [air viewer]; ~item [open air who times again]",
     "the dance is performed",
     "ダンスが披露される",
 )

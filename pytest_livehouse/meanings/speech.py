@@ -42,9 +42,11 @@ def _is_words(context: ScenarioContext, line: Line) -> bool:
     }
 
 
+_SAID = "[who other text item state stat food name lang words times bound comment again]"
+
+
 @checks(
-    "say who|text|item|state|stat [who other text item state stat food name lang words times bound comment "
-    "again]; who words [use]",
+    f"say who|item|state|stat {_SAID}; ~say text {_SAID}; who words [use]",
     "Sara mentions the kotatsu, and John says he is hungry",
     "セリフに「こたつ」が含まれる",
 )
@@ -254,6 +256,10 @@ def remembers_gift(context: ScenarioContext, viewer: str, item: str = "", who: s
 def is_called(context: ScenarioContext, text: str, viewer: str = "", people: Any = ()) -> None:
     called = context.house.driver.engine.compiled.called(context.latest_from(viewer or SAME_VIEWER).username)
     expect(called in (text, plain_name(text)), text, called)
+    context.await_replies()
+    context.await_thanks()
+    lines = context.events(Line)
+    expect(any(called in words_of(line) for line in lines), f"a line with {called}", _told(lines))
 
 
 @checks(

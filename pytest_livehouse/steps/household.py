@@ -3,7 +3,7 @@
 from math import inf
 
 from livehouse import BadInput
-from livehouse.core.events import Acted, Corrected, SceneStarted
+from livehouse.core.events import Acted, Banner, Corrected, Line, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, require_breakable
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.gherkin.vocabulary import given, then
@@ -96,12 +96,23 @@ def has_not_done(context: ScenarioContext, people: list[str], actions: list[str]
 @then("{people} (is|are) asleep", "{people}は寝ている")
 def is_asleep(context: ScenarioContext, people: list[str]) -> None:
     is_doing(context, people, ["sleep"])
+    for who in people if not context.time_has_passed else ():
+        expect(not got_up(context, who), "asleep", f"up for a large tip ({context.name_of(who)})")
+
+
+def got_up(context: ScenarioContext, who: str) -> bool:
+    """A sleeper does for a large tip, and is back in bed by the time that its step ends."""
+    large = {banner.tip_key for banner in context.events(Banner) if banner.size == "large"}
+    return any(line.character == who and line.tip_key in large for line in context.events(Line))
 
 
 @then("{people} (is|are) awake", "{people}は起きている")
 def is_awake(context: ScenarioContext, people: list[str]) -> None:
     for who in people:
-        expect(not context.world.characters[who].asleep, "awake", f"asleep ({context.name_of(who)})")
+        is_up = not context.world.characters[who].asleep or (
+            not context.time_has_passed and got_up(context, who)
+        )
+        expect(is_up, "awake", f"{'awake' if is_up else 'asleep'} ({context.name_of(who)})")
 
 
 @then("{people} (is|are) in {room}", "{people}は{room}にいる")
