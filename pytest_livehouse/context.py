@@ -33,6 +33,7 @@ Message = Tip | Comment | Membership | Gesture
 KEPT_REQUESTS = 20_000
 _SHOWN = 8
 _THANKS_WAIT_S = 30
+_REPLY_WAIT_S = 5
 
 # What the latest `expect` wanted and found: a check that holds under a `not` fails with these.
 LAST_SEEN: ContextVar[tuple[object, object]] = ContextVar("last_seen")
@@ -219,7 +220,8 @@ class ScenarioContext:
             and self._until_house_ms == inf
             and not self.world.paused
         ):
-            self.house.run_cycles()
+            self.house.wait(_REPLY_WAIT_S)
+            self.house.run_cycles(int(self.house.state.heard > 0))  # with none, it lets the air finish
 
     def events(self, kind: type[E], *, ever: bool = False) -> list[E]:
         self.house.driver.flush()

@@ -7,7 +7,9 @@ from pytest_livehouse.gherkin.vocabulary import Reading
 
 # A scenario that speaks of one of these would be spoilt if each tip were thanked before the next came.
 _HURRIED = frozenset({"at_once", "waiting", "comes_first", "judge", "thanks_shrink"})
-_SENDS = frozenset({"tip", "tips", "crowd_tips", "sends_gift", "comment", "comments", "gestures", "judge"})
+_SENDS = frozenset(
+    {"tip", "tips", "crowd_tips", "sends_gift", "comment", "comments", "gestures", "table_arrives", "judge"}
+)
 
 
 def bursts_in(steps: Sequence[Defined]) -> dict[int, bool]:

@@ -17,6 +17,7 @@ from livehouse.core.show import Show
 from pytest_livehouse.gherkin.slots import COLUMNS
 from pytest_livehouse.gherkin.suggestions import why_unknown
 from pytest_livehouse.gherkin.vocabulary import Reading, readings
+from pytest_livehouse.grammar.attachments import with_doc_string, with_table
 from pytest_livehouse.grammar.lexicon import Several
 from pytest_livehouse.grammar.parsing import Clause, Talk, parse
 from pytest_livehouse.grammar.tokens import plain_name
@@ -62,7 +63,7 @@ def definitions(
             )
         tried = [_defined(step, keyword, own, show, mechanics, talk) for keyword in keywords]
         found = next((one for one in tried if not isinstance(one.definition, BadInput)), tried[0])
-        talk, acted = _talk_after(talk, found), acted or found.keyword == "when"
+        talk, acted = _talk_after(talk, found, show), acted or found.keyword == "when"
         yield found
 
 
@@ -86,10 +87,13 @@ def _defined(
             rivals += [f"the stock step {one.step.phrases[0].wording!r}" for one in stock[:1]]
             raise BadInput(f"this step has more than one definition: {' and '.join(rivals)}. Reword one.")
         if not mine and (not stock or _doubts_viewer(stock[0], step, keyword, talk)):
-            if step.docstring is None and (
-                clauses := parse(step.name, keyword, show, talk, bool(step.datatable))
-            ):
+            if clauses := _clauses(step, keyword, show, talk):
                 return Defined(step, keyword, list(clauses))
+            if not stock and (step.datatable or step.docstring is not None):
+                what = "table" if step.datatable else "doc string"
+                raise BadInput(
+                    f"this step and the {what} below it cannot be read together. Write it out as steps."
+                )
             if not stock:
                 raise BadInput(why_unknown(step.name, keyword, own, show, mechanics, talk))
         function = mine[0].step_func if mine else stock[0].step.run
@@ -99,6 +103,14 @@ def _defined(
         return Defined(step, keyword, _checked(mine[0]) if mine else stock[0])
     except BadInput as error:
         return Defined(step, keyword, error)
+
+
+def _clauses(step: Step, keyword: str, show: Show, talk: Talk) -> tuple[Clause, ...]:
+    if step.docstring is not None:
+        return with_doc_string(step.name, step.docstring, keyword, show, talk)
+    if step.datatable:
+        return with_table(step.name, table_of(step), keyword, show, talk)
+    return parse(step.name, keyword, show, talk)
 
 
 def _doubts_viewer(reading: Reading, step: Step, keyword: str, talk: Talk) -> bool:
@@ -115,7 +127,7 @@ def _doubts_viewer(reading: Reading, step: Step, keyword: str, talk: Talk) -> bo
     )
 
 
-def _talk_after(talk: Talk, found: Defined) -> Talk:
+def _talk_after(talk: Talk, found: Defined, show: Show) -> Talk:
     definition = found.definition
     if isinstance(definition, list):
         for clause in definition:
@@ -129,10 +141,12 @@ def _talk_after(talk: Talk, found: Defined) -> Talk:
     elif isinstance(definition, BadInput) and found.keyword != "then":
         # So that the steps after an unknown one are not reported for a name that it brought in.
         name = re.match(r"(?!The)[A-Z]\w+(?= )|\w{1,8}?(?=が)", found.step.name)
-        talk = talk.after({"viewer": name[0]}) if name else talk
+        if name and not any(name[0] in (one.name.en, one.name.ja) for one in show.characters.values()):
+            talk = talk.after({"viewer": name[0]})
     headings, *rows = table_of(found.step) or [[]]
     for heading, cell in (pair for row in rows for pair in zip(headings, row, strict=True)):
-        if cell and heading.lower() in COLUMNS["viewer"].split():
+        is_read = isinstance(definition, list) and "table" not in definition[0].senses
+        if cell and heading.lower() in COLUMNS["viewer"].split() and not is_read:
             talk = talk.after({"viewer": cell})
     return talk
 

@@ -79,8 +79,9 @@ _STRANGERS = ("a viewer", "another viewer", "a newcomer", "someone", "視聴者"
 _SAME = ("the viewer", "the same viewer", "同じ視聴者", "その視聴者")
 STRANGER, SAME_VIEWER = "\0stranger", "\0same"
 COLUMNS = {
-    "message": "message comment text コメント メッセージ 内容 本文",
-    "viewer": "viewer name user username who 視聴者 名前 ユーザー",
+    "message": "message comment text words says コメント メッセージ 内容 本文 発言",
+    "viewer": "viewer name user username who from sender tipper 視聴者 名前 ユーザー 視聴者名 ユーザー名 "
+    "送り主",
     "platform": "platform プラットフォーム",
     "amount": "amount tip 金額",
 }

@@ -241,6 +241,7 @@ def _span(match: re.Match[str], size: Span, number: float) -> Senses:
 
 def _quantity(match: re.Match[str]) -> Senses:
     value, unit = _value(match["number"]), match["unit"] or ""
+    unit = {"s": "sec", "m": "min", "h": "hr"}.get(unit, unit)
     if size := next((size for words, size in _SPANS.items() if re.fullmatch(words, unit)), None):
         return _span(match, size, float(value))
     text = match.string[

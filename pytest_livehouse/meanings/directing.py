@@ -103,7 +103,8 @@ def judge(context: ScenarioContext, viewer: str = "", name: bool = False, **how:
 
 @does(
     "llm text|begging|abuse|same say|reply|thank|send [who text begging abuse same say reply thank send ask "
-    "tip someone viewer recent words]; who begging|same say [say llm recent someone tip ask];"
+    "tip someone viewer recent words advance following];"
+    " who begging|same say [say llm recent someone tip ask];"
     "llm begging [who someone]; llm same recent [who]",
     "the model writes a line that asks for money",
     "モデルが「こんばんは」と返す",

@@ -238,15 +238,21 @@ def unlocks(context: ScenarioContext, kind: str) -> None:
 
 
 @checks(
-    "tip|gift money [worth sized viewer become only all];"
-    " worth|sized money [own who sized viewer become only house all whole]",
+    "tip|gift money [worth sized viewer become only all total];"
+    " worth|sized money [total own who sized viewer become only house all whole]",
     "the tip counts as 15 LC",
     "投げ銭は15LCに換算される",
 )
 def is_worth(
-    context: ScenarioContext, money: Bound, viewer: str = "", gift: str = "", people: Any = ()
+    context: ScenarioContext, money: Bound, viewer: str = "", gift: str = "", people: Any = (), **how: Any
 ) -> None:
-    expect_within(money, receipt_of(context, viewer).lc)
+    """The latest tip. A total is of all the scenario's."""
+    lc = receipt_of(context, viewer).lc
+    if how.keys() & {"total", "all"}:
+        whose = context.latest_from(viewer).viewer_key if viewer else ""
+        keys = {one.key for one in context.sent if isinstance(one, Tip) and whose in ("", one.viewer_key)}
+        lc = sum(receipt.lc for key in keys if (receipt := whole_tip(context.house.store, key)))
+    expect_within(money, lc)
 
 
 @checks(

@@ -104,7 +104,7 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
     show, bonds = context.factory.show, context.world.relationships
     if len(people) == 2 and (key := show.pairs.get((people[0], people[1]))):
         return key
-    if not bonds or set(people) & set(show.pets):
+    if not bonds or (set(people) & set(show.pets) and len(people) < len(show.characters)):
         raise BadInput("say which two characters, as in `the bond between John and Eve`")
     return next(iter(bonds))
 

@@ -3,8 +3,10 @@
 from typing import Any
 
 from livehouse.core.events import Flourish, Gestured, Line
+from livehouse.core.inputs import Gesture
 from livehouse.household.pats import Pats
 from livehouse.household.showrunner import orders
+from livehouse.household.welcomes import Welcomes
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
 from pytest_livehouse.gherkin.slots import STRANGER
 from pytest_livehouse.gherkin.values import Bound
@@ -14,6 +16,16 @@ from pytest_livehouse.steps import comments, tips
 
 _MANY = 20
 _HEARTS_S = 2
+_WELCOMED_S = 150
+
+
+def await_welcomes(context: ScenarioContext) -> None:
+    """They are gathered for a while, and a second of a kind waits its turn."""
+    context.await_replies()
+    for _ in range(_WELCOMED_S if any(isinstance(one, Gesture) for one in context.sent) else 0):
+        if not any(one.count for one in context.house.state_of(Welcomes).gatherings.values()):
+            return context.house.let_air_finish()
+        context.house.wait(1)
 
 
 def _in_its_language(text: str) -> dict[str, Any]:
@@ -100,7 +112,7 @@ def gesture_is_welcomed(context: ScenarioContext, gesture: str, text: str) -> No
 )
 def crowd_is_greeted(context: ScenarioContext, people: Any = (), **how: Any) -> None:
     """Together is in fewer lines than there are guests. One by one is by name."""
-    context.await_replies()
+    await_welcomes(context)
     lines = [line for line in context.events(Line) if line.kind in ("welcome", "greeting")]
     guests, said = {one.username for one in context.sent[context.first_sent :]}, listed(map(words_of, lines))
     if "together" in how:

@@ -14,6 +14,7 @@ from pytest_livehouse.grammar.lexicon import State, data, split
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.grammar.tokens import plain_name
 from pytest_livehouse.meanings.memory import remembers
+from pytest_livehouse.meanings.play import await_welcomes
 from pytest_livehouse.steps import comments, tips
 
 
@@ -216,7 +217,7 @@ def replies(
     name: bool = False,
     drowsy: bool = False,
 ) -> None:
-    """Quoted words are the comment's, or else the reply's. If no time has passed, a cycle does."""
+    """Quoted words are the comment's, or else the reply's. An answer that is due is waited for."""
     if not any(isinstance(one, Comment) for one in context.sent) and not viewer and context.sent:
         return reacts(context, who)
     context.await_replies()
@@ -382,7 +383,7 @@ def greets(
     context: ScenarioContext, who: str = "", viewer: str = "", lang: str = "", name: bool = False, **_: Any
 ) -> None:
     """A newcomer, a new member, or one who follows, shares or joins."""
-    context.await_replies()
+    await_welcomes(context)
     lines = [line for line in _by(context.events(Line), who) if line.kind in ("greeting", "welcome")]
     called = context.latest_from(viewer or SAME_VIEWER).username if viewer or name else ""
     spoken = called and context.house.driver.engine.compiled.called(called)

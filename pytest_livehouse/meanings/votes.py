@@ -173,7 +173,11 @@ def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **
     expect(votes > ("again" in how), "a vote", actual)
 
 
-@checks("option win [vote buy]; vote option buy", "curry wins the vote", "「カレー」が投票で勝つ")
+@checks(
+    "option win|outcome [vote buy win outcome]; vote option buy",
+    "curry wins the vote",
+    "「カレー」が投票で勝つ",
+)
 def wins(context: ScenarioContext, option: str) -> None:
     """An open vote is waited for."""
     poll = _decided(context)

@@ -110,14 +110,16 @@ def streak_ends(context: ScenarioContext, viewer: str = "", gift: str = "") -> N
 
 
 @does(
-    "llm action [who buy ever act say ask decision attempt cue stay]",
+    "llm action [who buy ever act say ask decision attempt cue stay advance following];"
+    " who act action [advance following]",
     'the model is set to choose "work" for Sara',
     "モデルがサラに「仕事」を選ばせる",
 )
 def llm_chooses(context: ScenarioContext, action: str, people: Any = (), ever: bool = False) -> None:
     """At the next decision of whoever is named, or of each human. With `always`, at every one."""
     for who in people or context.factory.show.humans:
-        context.script.decide(who, action, **({"times": None} if ever else {}))
+        is_spent = not context.world.characters[who].energy  # and will sleep unasked
+        context.script.decide(who, action, **({"times": None} if ever or is_spent else {}))
     context.marks["directed"] = True
 
 

@@ -147,7 +147,7 @@ def why_unanswered(context: ScenarioContext) -> str:
 
 @then("{viewer} gets a reply[ in {language}]", "{viewer}に[{language}で]返事がある")
 def gets_reply(context: ScenarioContext, viewer: str, language: str = "") -> None:
-    """If no time has passed since the comment, a cycle does: in every check of replies."""
+    """If no time has passed since the comment, it is waited for: in every check of replies."""
     fitting = [line for line in replies_to(context, viewer) if language in ("", language_of(line))]
     expect(fitting, f"a reply{language and f' in {language}'}", why_unanswered(context))
 

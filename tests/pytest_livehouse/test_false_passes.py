@@ -21,7 +21,7 @@ import pytest
         ("When a cycle passes\nThen love never went below 0", "*no value can break this*"),
         ("When a cycle passes\nThen Sara's stress does not exceed 100", "*no value can break this*"),
         ("Then nobody is thanked\nAnd there has been no argument", "*:2: this scenario has no When*"),
-        ("Given love is 45\nThen they do not argue\nAnd 0 banners are shown", "*has no When*"),
+        ("Given the seed is 3\nThen they do not argue\nAnd 0 banners are shown", "*has no When*"),
         ("Then the house has no piano", "*has no When*"),
         ("* the seed is 3\n* a cycle passes", "*none of this scenario's steps is a check"),
         ("When John tips ¥500\nThen John is still thanked", "*as the character, or as the viewer*"),
