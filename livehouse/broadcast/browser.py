@@ -133,7 +133,8 @@ async def browser(launcher: Launcher, size: Size, house_host: str) -> AsyncItera
     async with launcher.run("Chromium", *command, stdin=asyncio.subprocess.PIPE) as child:
         opened = Browser(child)
         try:
-            await asyncio.wait_for(opened.attach(), LOAD_S)
+            async with asyncio.timeout(LOAD_S):
+                await opened.attach()
         except TimeoutError:
             raise Failure(f"Chromium opened no window in {LOAD_S} s") from None
         try:

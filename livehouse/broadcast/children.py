@@ -45,7 +45,8 @@ class Child:
         """Why it has ended. Call it once it has closed its output."""
         await asyncio.wait([self._listening], timeout=LOOK_EVERY_S)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.ended(), _GOODBYE_S)
+            async with asyncio.timeout(_GOODBYE_S):
+                await self.ended()
         code = self.process.returncode or 0
         if code < 0:
             return Failure(f"{self.name} was killed by signal {-code}")
@@ -60,11 +61,13 @@ class Child:
             with suppress(ProcessLookupError, TimeoutError):
                 if self.alive:
                     os.kill(self.process.pid, signal.SIGTERM)
-                    await asyncio.wait_for(self.ended(), _GOODBYE_S)
+                    async with asyncio.timeout(_GOODBYE_S):
+                        await self.ended()
         finally:
             self.kill()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.process.wait(), _GOODBYE_S)
+            async with asyncio.timeout(_GOODBYE_S):
+                await self.process.wait()
         self._listening.cancel()
 
 

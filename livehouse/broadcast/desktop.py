@@ -27,7 +27,8 @@ class Server(NamedTuple):
         """ffmpeg would notice a frozen one too, but only once its buffers had run dry."""
         while self.child.alive:
             try:
-                await asyncio.wait_for(self._knock(), FROZEN_S)
+                async with asyncio.timeout(FROZEN_S):  # Python 3.11's `wait_for` can swallow a cancellation
+                    await self._knock()
             except TimeoutError:
                 raise Failure(f"{self.child.name} has been frozen for {FROZEN_S} s") from None
             await asyncio.sleep(_KNOCK_EVERY_S)

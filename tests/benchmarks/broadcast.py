@@ -130,7 +130,7 @@ def run(studio, minutes):
     )
 
 
-def kill(studio):
+def kill(studio, only):
     def signalled(pattern, number):
         def strike():
             for pid in studio.broadcaster.find(pattern) or sys.exit(f"nothing matches {pattern}"):
@@ -167,6 +167,8 @@ def kill(studio):
     }
     seen, late = {}, 0
     for name, strike in strikes.items():
+        if not re.search(only, name):
+            continue
         time.sleep(3)
         seen |= studio.broadcaster.processes()
         restarts, began_s = studio.health()["restarts"] + (strike is not restart_house), time.monotonic()
@@ -190,6 +192,7 @@ def main():
     parser.add_argument("what", choices=["run", "kill"])
     parser.add_argument("--minutes", type=int, default=30)
     parser.add_argument("--size", default="1280x720")
+    parser.add_argument("--only", default="", help="a pattern for the kills to try, such as frozen")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the video and the log")
     options = parser.parse_args()
     if lacking := rig.lacking():
@@ -198,7 +201,7 @@ def main():
         folder = options.keep or Path(closing.enter_context(tempfile.TemporaryDirectory()))
         folder.mkdir(exist_ok=not options.keep)
         studio = Studio(folder.absolute(), options.size, closing)
-        return run(studio, options.minutes) if options.what == "run" else kill(studio)
+        return run(studio, options.minutes) if options.what == "run" else kill(studio, options.only)
 
 
 if __name__ == "__main__":

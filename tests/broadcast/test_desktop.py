@@ -16,6 +16,12 @@ async def test_a_frozen_server_is_noticed_and_one_at_work_is_not(tmp_path_factor
     async with desktop.desktop(launcher, Size(360, 360)) as servers:
         for server in servers:
             await asyncio.wait_for(server._knock(), 30)
+        for turns in range(40):  # at whatever point a watch is cancelled, it ends
+            watching = asyncio.create_task(servers[0].watch())
+            for _ in range(turns):
+                await asyncio.sleep(0.0001)
+            watching.cancel()
+            assert (await asyncio.wait([watching], timeout=2))[0]
         monkeypatch.setattr(desktop, "FROZEN_S", 0.1)
         for server in servers:
             os.kill(server.child.process.pid, signal.SIGSTOP)

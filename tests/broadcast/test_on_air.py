@@ -130,7 +130,7 @@ def test_it_outlives_its_programs_and_they_do_not_outlive_it(tmp_path):
         ) as broadcaster,
     ):
         processes = {}
-        for victim in (r"^\S*chrom\S* (?!.*--type=).*--kiosk", r"^\S*ffmpeg "):
+        for victim in (r"^\S*chrom\S* (?!.*--type=).*--kiosk", r"^\S*ffmpeg ", r"^\S*Xvfb "):
             wait_for(lambda: is_on_air(house), lambda: broadcaster.log)
             processes |= broadcaster.processes()
             restarts = broadcast_health(house.client)["restarts"] + 1
