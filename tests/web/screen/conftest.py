@@ -1,14 +1,18 @@
-"""The page on its own: its files come from disk, and the test plays the house on its socket."""
+"""The page on its own: a small server hands out its files, and the test plays the house on its socket."""
 
 import asyncio
 import json
 import mimetypes
+from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import msgspec
 import pytest
+from websockets import ConnectionClosed, Headers, Response
+from websockets.asyncio.server import broadcast, serve
 
 import livehouse
 from livehouse import Simulation
@@ -23,7 +27,6 @@ from livehouse.web.pictures import parse_art
 
 STATIC = Path(livehouse.__file__).parent / "web" / "static"
 ART = Path(livehouse.__file__).parent / "show" / "default" / "art"
-ORIGIN = "http://localhost"  # never contacted: every request is answered inside the browser
 CSP = "default-src 'self'; img-src 'self' data: blob:"
 SIZES = {"landscape": (1920, 1080), "portrait": (1080, 1920)}
 EFFECTS = ("banner", "sparkle", "character_celebration")
@@ -31,24 +34,42 @@ AT_REST = CharacterView(70, 60, 65, 30, "living_room", "rest", "", "", "relaxed"
 NOON = Simulation().state
 
 
+@cache
+def shipped_show():
+    show = load_show()
+    return msgspec.json.encode(
+        {
+            "characters": show.characters,
+            "stats": {},
+            "rooms": show.rooms,
+            "actions": show.actions,
+            "items": show.items,
+            "hints": hints_of(show, [one.name for one in livehouse.HOUSEHOLD]),
+            "lc_per_coin": "1.5",
+        }
+    )
+
+
+@cache
+def pictures(*files):
+    try:
+        return 200, msgspec.json.encode(parse_art(dict(files)))
+    except livehouse.BadInput as error:
+        return 500, msgspec.json.encode({"error": str(error)})
+
+
+def response(status, body, kind="application/json"):
+    headers = {"Content-Type": kind, "Content-Length": str(len(body)), "Content-Security-Policy": CSP}
+    return Response(status, "", Headers(headers | {"Connection": "close"}), body)
+
+
 class Stagehand:
     """Opens the page, sends it messages, and keeps what it reports. The page's clock moves only when told."""
 
     def __init__(self, new_page):
-        self.new_page = new_page
+        self.new_page, self.page = new_page, None
         self.art = {path.name: path.read_text(encoding="utf-8") for path in ART.iterdir()}
-        show = load_show()
-        self.show = msgspec.to_builtins(
-            {
-                "characters": show.characters,
-                "stats": {},
-                "rooms": show.rooms,
-                "actions": show.actions,
-                "items": show.items,
-                "hints": hints_of(show, [one.name for one in livehouse.HOUSEHOLD]),
-                "lc_per_coin": "1.5",
-            }
-        )
+        self.show = json.loads(shipped_show())
         self.state = msgspec.to_builtins(NOON) | {"mocks": [], "panels": {}}
         self.state["characters"] = {who: msgspec.to_builtins(AT_REST) for who in ("john", "sara", "eve")}
         self.greeting = {"mode": "development", "mocks": [], "voice": {"on": False, "credits": []}}
@@ -62,37 +83,35 @@ class Stagehand:
         if not real_time:
             await self.page.clock.install(time=0)
             await self.page.clock.pause_at(60)
-        await self.page.route("**/*", self._serve)
-        await self.page.route_web_socket("**/ws*", self._accept)
-        await self.page.goto(f"{ORIGIN}/{query}")
+        await self.page.goto(f"{self.origin}/{query}")
         await self.page.wait_for_selector("body[data-connected=true]", state="attached")
         return self.page
 
-    async def _serve(self, route):
-        path = urlsplit(route.request.url).path
+    async def answer(self, connection, request):
+        path = urlsplit(request.path).path
+        if path == "/ws":
+            return None
         if path == "/api/pictures":
-            try:
-                await route.fulfill(json=msgspec.to_builtins(parse_art(self.art)))
-            except livehouse.BadInput as error:
-                await route.fulfill(status=500, json={"error": str(error)})
-        elif path == "/api/sound":
-            await route.fulfill(json={"tracks": 0, "calls": {}})
-        elif path.startswith("/voice/"):
-            clip = self.clips.get(int(Path(path).stem), b"")
-            if clip is not None:
-                await route.fulfill(status=200 if clip else 404, body=clip)
-        else:
-            file = STATIC / (path.removeprefix("/static/") if path != "/" else "screen/index.html")
-            kind = "text/javascript" if file.suffix == ".js" else mimetypes.guess_type(file)[0]
-            await route.fulfill(path=file, content_type=kind, headers={"Content-Security-Policy": CSP})
+            return response(*pictures(*self.art.items()))
+        if path == "/api/sound":
+            return response(200, b'{"tracks": 0, "calls": {}}')
+        if path.startswith("/voice/"):
+            if (clip := self.clips.get(int(Path(path).stem), b"")) is None:
+                await connection.wait_closed()
+            return response(200 if clip else 404, clip or b"", "audio/wav")
+        file = STATIC / (path.removeprefix("/static/") if path != "/" else "screen/index.html")
+        kind = "text/javascript" if file.suffix == ".js" else mimetypes.guess_type(file)[0]
+        return response(200, file.read_bytes(), kind or "font/woff2")
 
-    def _accept(self, socket):
+    async def listen(self, socket):
         self.sockets.append(socket)
-        socket.on_message(lambda text: self.reports.append(json.loads(text)))
         self.hello()
+        with suppress(ConnectionClosed):
+            async for text in socket:
+                self.reports.append(json.loads(text))
 
     def send(self, message):
-        self.sockets[-1].send(msgspec.json.encode(message).decode())
+        broadcast(self.sockets[-1:], msgspec.json.encode(message).decode())
 
     def hello(self, **more):
         self.send({"type": "hello", "state": self.state, "show": self.show, **self.greeting, **more})
@@ -133,6 +152,8 @@ class Stagehand:
         await self.delivered()
         for _ in range(max(1, round(seconds / step_s))):
             await self.page.clock.fast_forward(round(min(seconds, step_s) * 1000))
+        with suppress(ConnectionClosed):
+            await (await self.sockets[-1].ping())  # what the page has reported comes first
 
     async def fonts_of(self, selector):
         """The fonts with which Chromium has drawn that node's text."""
@@ -152,5 +173,12 @@ class Stagehand:
 
 
 @pytest.fixture
-def screen(new_page):
-    return Stagehand(new_page)
+async def screen(new_page):
+    """Requests that Playwright answered for the page would cost more than all the rest of a test."""
+    hand = Stagehand(new_page)
+    options = {"compression": None, "ping_interval": None, "open_timeout": None, "close_timeout": 0.1}
+    async with serve(hand.listen, "127.0.0.1", 0, process_request=hand.answer, **options) as server:
+        hand.origin = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        yield hand
+        if hand.page:
+            await hand.page.context.close()

@@ -98,7 +98,7 @@ async def test_a_monitor_fetches_no_voice_and_reports_nothing(screen):
     await screen.wait()
     await expect(page.locator(".banner, .subtitle")).to_have_count(2)
     await screen.wait()
-    assert screen.sockets[0].url.endswith("/ws?monitor=1")
+    assert screen.sockets[0].request.path == "/ws?monitor=1"
     assert (screen.reports, [url for url in requests if "/voice/" in url]) == ([], [])
 
 
