@@ -118,6 +118,7 @@ def _lists(tokens: list[Token]) -> list[Token]:
         shared = [name for name in first.senses if at and name in _LISTS.split() and name in token.senses]
         either = any("or" in one.senses for one in between)
         is_list = either or any("list" in one.senses for one in between) or (not between and "text" in shared)
+        is_list |= shared == ["option"] and any("options" in one.senses for one in tokens)  # 1番がカレー
         counted = at > 1 and "bound" in listed[at - 2].senses  # 3 noodles and a kotatsu
         if shared and is_list and FILLER not in token.senses and not counted:
             senses = {name: _both(first.senses[name], token.senses[name], either) for name in shared}

@@ -14,11 +14,14 @@ from pytest_livehouse.grammar.joining import UNKNOWN, Token
 from pytest_livehouse.grammar.lexicon import FILLER, Several, key_of, lexicon_for
 from pytest_livehouse.grammar.meaning import VALUED, Meaning, meanings
 from pytest_livehouse.grammar.quantities import Senses
-from pytest_livehouse.grammar.rewording import in_order, rewordings, shared_deeds
+from pytest_livehouse.grammar.rewording import in_order, occasions, rewordings, shared_deeds
 from pytest_livehouse.grammar.tokens import Tokeniser, plain_name
 
 MAX_TOKENS = 80
 _MAX_CHOICES = 512
+_ARTICLES = ("a", "an", "the", "some", "there")
+# What a check may bring about for itself: `she is thanked once the screen is back`.
+_OCCASIONS = ("screen_is_on", "screen_reloads", "restart", "resume", "streak_ends", "vote_closes")
 _ON_ANY_CHECK = frozenset({"not", "ever", "now", "within", "after", "eventually", "time", "span"})
 _ON_ANY_DEED = frozenset({"after", "ago", "done", "now", "time", "tomorrow"})
 # Who a viewer is. Any deed of a viewer may say so.
@@ -110,6 +113,8 @@ def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) 
     """No clauses if it means nothing. Raises `Ambiguous` if it means two things."""
     checking = keyword == "then"
     cuts = [cut for cut in cuts_of(text, keyword, show, talk) if len(cut) <= MAX_TOKENS]
+    if checking and cuts and (clauses := _with_occasion(cuts[0], show, talk)):
+        return clauses
     others = (other for cut in cuts for other in rewordings(cut, checking))
     shared = () if checking else (other for cut in cuts for other in shared_deeds(cut))
     for cut in chain(shared, cuts, others):
@@ -117,6 +122,15 @@ def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) 
             tokens = [Token("", {"table": True})] * table + in_order(cut, checking)
             if clauses := _Parser(tokens, keyword, show).clauses(0, talk, {}):
                 return clauses
+    return ()
+
+
+def _with_occasion(cut: list[Token], show: Show, talk: Talk) -> tuple[Clause, ...]:
+    for occasion, rest in occasions(cut) if not any(UNKNOWN in token.senses for token in cut) else ():
+        deeds = _Parser(occasion, "when", show).clauses(0, Talk(), {})
+        is_brought_about = len(deeds) == 1 and deeds[0].meaning.run.__name__ in _OCCASIONS
+        if is_brought_about and (clauses := _Parser(rest, "then", show).clauses(0, talk, {})):
+            return deeds + clauses
     return ()
 
 
@@ -159,6 +173,8 @@ class _Parser:
         ]
         if not present & {"who", "viewer", "someone"} and not meant:
             meant = [{name: subject[name]} for name in ("who", "viewer") if name in subject]
+            if not meant and self._keyword != "then" and talk.viewers and _has_no_subject(tokens):
+                meant = [{"viewer": self._referents("he", talk)["viewer"]}]
         # A thing from an earlier step needs an `it`. A person goes without saying, as in Japanese.
         tacit = (
             "who",
@@ -168,6 +184,8 @@ class _Parser:
         known = {name: value for name, value in talk.mentions if name in tacit or "it" in present}
         known = {name: known[name] for name, _ in reversed(talk.mentions) if name in known}
         known = dict(reversed(known.items()))  # the latest last
+        if self._keyword == "when" or (self._keyword == "given" and "not" not in present):
+            known.pop("viewer", None)  # a fact about the house must not become a deed of theirs
         implied = known | subject | {name: value for some in meant for name, value in some.items()}
         for keyword in self._keywords(present):
             found = [
@@ -229,6 +247,21 @@ class _Parser:
         if len(only := [who for who in show.humans if suits(who)]) == 1:
             found.setdefault("who", only[0])
         return found
+
+
+def _has_no_subject(tokens: list[Token]) -> bool:
+    """`And tips ¥500`, 続けて500円を投げる: whoever was last spoken of does it."""
+    said = [one for one in tokens if FILLER not in one.senses]
+    if not said or any(one.senses.keys() & {"crowd", "many", "not", "table", *TRAITS} for one in said):
+        return False
+    if said[0].text.isascii() and all(one.text.isascii() or "text" in one.senses for one in tokens):
+        is_verb = said[0].senses.keys() & {"send", "say", "tip", "comment", "vote"} and said[0].text.islower()
+        return (
+            bool(is_verb)
+            and tokens[0].text not in _ARTICLES
+            and not any("send" in t.senses for t in said[1:])
+        )
+    return not any(one.text in ("が", "は", "も") for one in tokens)
 
 
 def _fits(

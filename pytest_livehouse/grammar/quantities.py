@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import inf
 from typing import Any
 
-from livehouse.core.clock import DAY_CYCLES, FIRST_NOON, in_tokyo
+from livehouse.core.clock import DAY_CYCLES, DAY_MINUTES, FIRST_NOON, in_tokyo
 from livehouse.core.errors import BadInput
 from livehouse.core.inputs import TIKTOK_COINS, YOUTUBE_JEWELS
 from livehouse.core.show import Show
@@ -125,6 +125,8 @@ _CLOCK = re.compile(
     r"(?::(?P<minute>\d\d)|(?P<ji>時)(?!間)(?:(?P<fun>\d\d?)分|(?P<half>半))?|(?P<oclock> o'clock))?"
     r" ?(?P<meridiem>[ap]\.?m\b\.?|in the (?:morning|afternoon|evening)|at night)?"
 )
+_NEAR_THE_HOUR = re.compile(rf"(?:a )?(half|quarter|\d\d?|{_IN_WORDS})(?: minutes?)? (past|after|to|before) ")
+_SHORT_OF = re.compile(rf"の?({_NUMBER})分前")
 _DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?")
 _MONTHS = (
     "jan(?:uary)?",
@@ -311,6 +313,15 @@ def quantities_at(text: str, at: int, show: Show) -> Iterator[tuple[int, Senses]
         yield match.end(), {"tier": int(_value(match[1]))}
     if (match := _CLOCK.match(text, at)) and (minute := _time(match)) is not None:
         yield match.end(), {"time": minute}
+        if short := _SHORT_OF.match(text, match.end()):
+            yield short.end(), {"time": (minute - int(_value(short[1]))) % DAY_MINUTES}
+    if (near := _NEAR_THE_HOUR.match(text, at)) and (match := _CLOCK.match(text, near.end())):
+        by = {"half": 30, "quarter": 15}.get(near[1]) or int(_value(near[1]))
+        if (minute := _time(match)) is not None and minute % 60 == 0:
+            yield (
+                match.end(),
+                {"time": (minute + (by if near[2] in ("past", "after") else -by)) % DAY_MINUTES},
+            )
     if match := re.compile(rf"(コイン|ジュエル)を?({_NUMBER})[枚個]?").match(text, at):
         yield match.end(), {"amount": Amount(_value(match[2]), _which(_CURRENCIES, match[1]))}
     if match := re.compile(rf"({_DIGITS}) ?([a-z]{{3,}})\b").match(text, at):

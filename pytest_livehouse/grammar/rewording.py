@@ -45,6 +45,16 @@ def in_order(cut: Cut, checking: bool) -> Cut:
     return [*cut[at + 1 :], _AND, *cut[:at]] if at and not checking else cut
 
 
+def occasions(cut: Cut) -> Iterator[tuple[Cut, Cut]]:
+    """Each way to part `when the screen is back`, or 画面が戻ったら, from the rest."""
+    for at, token in enumerate(cut):
+        if token.text in ("when", "once", "after", "as soon as"):
+            end = len(cut) if at else next((n for n, one in enumerate(cut) if one.text == ","), 0)
+            yield cut[at + 1 : end], [*cut[:at], *cut[end + 1 :]]
+        elif token.text in ("たら", "と", "ば", "後", "後に", "あと", "あとに", "とき", "時点で", "ても"):
+            yield cut[:at], cut[at + 1 :]
+
+
 def rewordings(cut: Cut, checking: bool) -> Iterator[Cut]:
     """For when the sentence means nothing as it stands."""
     if checking:
@@ -56,6 +66,7 @@ def rewordings(cut: Cut, checking: bool) -> Iterator[Cut]:
         yield linked
     if not checking:
         yield from _reported(cut)
+        yield from _promised(cut)
 
 
 def _has(token: Token, *concepts: str) -> bool:
@@ -70,7 +81,11 @@ def _written(tokens: Cut) -> str:
 def _linked(cut: Cut) -> Cut:
     """`with` and `because` join clauses too, and `instead of working` is `and not working`."""
     joins = {"link": [_AND], "unlike": [_AND, _NOT], "unlike_before": [_NOT, _AND]}
-    return [part for one in cut for part in next((joins[n] for n in joins if n in one.senses), [one])]
+    linked: Cut = []
+    for one in cut:
+        linked += next((joins[name] for name in joins if name in one.senses), [one])
+        linked += [_AND] * ("level" in one.senses and one.text.endswith("く"))  # ストレスが高く機嫌が悪い
+    return linked
 
 
 def _comparisons(cut: Cut) -> Iterator[Cut]:
@@ -128,6 +143,16 @@ def _topics(cut: Cut) -> Iterator[Cut]:
             end = max((n for n in range(start, at) if cut[n].text in _REPORTED), default=0)
             if end > start:
                 yield [*cut[:start], topic(cut[start:end]), *cut[end:]]
+
+
+def _promised(cut: Cut) -> Iterator[Cut]:
+    """`Sara promised Mika to bake a pie`: whatever is not a person is what was promised."""
+    if any(_has(one, "promise") for one in cut):
+        kept = [
+            one for one in cut if _has(one, "promise", "who", "viewer", "not") and FILLER not in one.senses
+        ]
+        words = _written([one for one in cut if one not in kept and ENDING not in one.senses])
+        yield [*kept, Token(words, {"text": words})]
 
 
 def _reported(cut: Cut) -> Iterator[Cut]:

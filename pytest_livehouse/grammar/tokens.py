@@ -24,8 +24,10 @@ _DENIALS = {
     "short",
     "bare",
     "differ",
+    "safe",
 }  # some have a `not` inside
 _MEANS = {"lang", "drowsy", "call", "name", "platform"}  # で after one of these is `in` or `by`
+_CUT_SHORT = re.compile("な(?:い|かっ|く[てな、])|より")  # no small word may end inside one of these
 _CAST = {"who", "someone"}
 _NAME_COST, _UNKNOWN_COST = 2.6, 10
 _CONTRACTION = re.compile(
@@ -104,6 +106,8 @@ class Tokeniser:
                 counted = found.get(end, {})  # 3人 is three viewers in a deed, and the family in a check
                 found[end] = counted | senses if self._newcomers else senses | counted
         for end, senses in found.items():
+            if senses.keys() & {ENDING, FILLER} and "not" not in senses and _CUT_SHORT.match(text, end - 1):
+                continue
             if ENDING in senses:
                 if (
                     text[at:end] in ("が", "から")
@@ -208,8 +212,11 @@ class Tokeniser:
                 begun = any(one.senses.keys() & {"amount", "text", "tip", "gift"} for one in before)
                 if begun and not text.startswith(("が", "から", "も"), match.end()):
                     continue  # the 贈った of 贈ったとき
-                if re.search(r"[をにでへ][a-z\d]", name):
-                    continue  # 積立に100LC
+                if re.search(r"[をにでへ][a-z\d]", name) or (text[at - 1 : at], text[match.end()]) == (
+                    "を",
+                    "と",
+                ):
+                    continue  # 積立に100LC, and ケーキを焼くと
                 yield (
                     match.end(),
                     _NAME_COST - (0.5 if not before else 0.7 * ("someone" in before[-1].senses)),

@@ -5,12 +5,16 @@ from typing import Any
 from livehouse.core.clock import CYCLE_MS, DAY_MINUTES
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Acted, Line, SceneStarted
+from livehouse.household.showrunner.orders import SayLine
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound, Span, minute_of_day
 from pytest_livehouse.grammar.meaning import checks, does, sets
+from pytest_livehouse.meanings import samples
 from pytest_livehouse.meanings.waiting import await_cycle, time_comes
 from pytest_livehouse.reasons import why_no
 from pytest_livehouse.steps import household, passing, tips
+
+_MOST_TRIPS = 12
 
 
 def _deeds(context: ScenarioContext, who: str, action: str) -> list[Acted]:
@@ -83,9 +87,10 @@ def is_asleep(context: ScenarioContext, who: str, room: str = "", again: bool = 
         is_in(context, who, room)
 
 
-@checks("who awake [stay again]", "Sara is still awake", "サラはまだ起きています")
-def is_awake(context: ScenarioContext, who: str) -> None:
+@checks("who awake [stay again only]", "Sara is still awake", "サラはまだ起きています")
+def is_awake(context: ScenarioContext, who: str, only: bool = False) -> None:
     household.is_awake(context, [who])
+    household.is_asleep(context, [one for one in context.factory.show.humans if only and one != who])
 
 
 @checks("who wake [again tip]", "John has woken up", "ジョンは目を覚ます")
@@ -196,6 +201,13 @@ def put_to_bed(context: ScenarioContext, people: list[str]) -> None:
     _to_bed(context, people)
 
 
+@sets("who say [air]; say air [bound]", "Sara is speaking", "セリフが放送中である")
+def is_speaking(context: ScenarioContext, who: str = "", bound: Any = None) -> None:
+    """The operator gives them a line, which is still on air when the next step comes."""
+    words = [samples.words(context, "line", lang) for lang in ("ja", "en")]
+    context.house.send(SayLine(who or context.factory.show.humans[0], *words))
+
+
 @does("who nap", "Sara starts a nap", "サラが昼寝を開始している")
 def start_nap(context: ScenarioContext, who: str) -> None:
     context.script.decide(who, "sleep")
@@ -223,20 +235,36 @@ def put_in_room(context: ScenarioContext, people: list[str], room: str) -> None:
 
 
 @does(
-    "~who action [other together become span room buy attempt]",
+    "~who action [other together become span room buy attempt times money]; who attempt spending money",
     "John takes Eve for a walk",
     "サラが料理をしている",
 )
 def start_action(
     context: ScenarioContext,
     people: list[str],
-    action: str,
+    action: str = "shop",
     others: Any = (),
     span: Span | None = None,
     room: str = "",
     attempt: bool = False,
+    times: Bound | None = None,
+    money: Bound | None = None,
 ) -> None:
     """The LLM chooses it for them, and a cycle passes, or each cycle of a span."""
+    if money and not (attempt and action == "shop"):
+        raise BadInput(
+            "they choose what to buy, so write `Sara tries to spend 700 LC`, or `Sara goes shopping`"
+        )
+    if money:  # one thing a trip, until that could have been spent
+        times = Bound(
+            *[-(-money.exact // min(one.price for one in context.factory.show.items.values()))] * 2, ""
+        )
+    if times:
+        for _ in range(min(times.exact, _MOST_TRIPS)):
+            start_action(context, people, action, others, attempt=True)
+            while any(context.world.cycle + 1 < context.world.characters[one].until_cycle for one in people):
+                context.house.run_cycles()
+        return None
     if action == "sleep":
         return _to_bed(context, people)
     show, world = context.factory.show, context.world

@@ -46,14 +46,31 @@ def grant(
     money.grant_item(context, item, bound.exact if bound else 1)
 
 
-@sets("not thing [own house who]", "the house has nothing", "家には何もない")
-def is_bare(context: ScenarioContext, people: Any = ()) -> None:
-    expect(not context.world.inventory, "an empty house", listed(context.world.inventory))
+@sets("not thing [own house who fund]", "the house has nothing", "家には何もない")
+def is_bare(context: ScenarioContext, people: Any = (), fund: bool = False) -> None:
+    held = context.world.funds if fund else context.world.inventory
+    expect(not held, "nothing", listed(held))
+
+
+@checks("provisions [own who house thing ever]", "they have some food", "家に食べ物がある")
+def has_food(context: ScenarioContext, people: Any = ()) -> None:
+    items = context.factory.show.items
+    food = [id for id in context.world.inventory if items[id].kind == "consumable"]
+    expect(food, "some food", listed(food))
+
+
+@checks("granted|ignore ask [viewer item thing]", "her wish comes true", "願いがかなう")
+def wish_is_granted(context: ScenarioContext, viewer: str = "", item: str = "", ignore: bool = False) -> None:
+    receipt = receipt_of(context, viewer)
+    wish = item or receipt.wish_item_id
+    is_met = wish and wish in (receipt.item_id, ignore and receipt.fund_item_id)
+    expect(bool(is_met) != ignore, f"{'no ' * ignore}{wish or 'wish'}", receipt.item_id or "nothing bought")
 
 
 @checks(
-    "item own|unlock [who bound target house only stay become own unlock thing kind event fresh "
-    "done]; item bound|target [only stay become]; ~item room [own air]; ~item air; ~item not",
+    "item own [who bound target house only stay become unlock thing kind event fresh done]; "
+    "~item unlock [who thing kind event fresh done]; item bound|target [only stay become];"
+    " ~item room [own air]; ~item air; ~item not",
     "the house still has only one kotatsu",
     "カップ麺が2個になる",
 )
@@ -256,8 +273,8 @@ def is_worth(
 
 
 @checks(
-    "~tip|gift worth|trend [viewer balance times only again all whole streak]; tip times only;"
-    "worth times|again|all|whole|thing|viewer [only all whole thing viewer]; ~worth [streak balance]",
+    "~tip|gift worth|trend [viewer balance times only again all whole streak stay]; tip times only;"
+    "worth times|again|all|whole|thing|viewer [only all whole thing viewer]; ~worth [streak balance stay]",
     "the tip is credited only once",
     "投げ銭は1回だけ計上される",
 )
@@ -301,7 +318,11 @@ def repeat_is_ignored(context: ScenarioContext) -> None:
     is_credited(context, times=Bound(1, 1, "1"))
 
 
-@checks("held [tip viewer operator mark stay balance]", "the tip is put on hold", "投げ銭は保留される")
+@checks(
+    "held [tip viewer operator mark stay balance]; operator ask|notice|waiting|owed [tip viewer]",
+    "the tip is put on hold",
+    "投げ銭は保留される",
+)
 def is_held(context: ScenarioContext, viewer: str = "") -> None:
     receipt = receipt_of(context, viewer)
     expect(receipt.held, "held", f"{receipt.state}, at {receipt.lc:,} LC")

@@ -15,6 +15,7 @@ from pytest_livehouse.steps import household, money
 
 HOW = "bound|money|target|delta|passage|trend|level"
 ANY_HOW = HOW.replace("|", " ") + " before stay become only again"
+_PLENTY_LC = 10_000
 _LEVELS = {  # what Given sets, and what Then accepts
     "high": (90, 60, inf),
     "low": (15, -inf, 40),
@@ -110,9 +111,10 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
 
 
 @checks(
-    f"~balance {HOW}|stay [who own rest tip house worth {ANY_HOW}]; ~own money [who only house];"
+    f"~balance {HOW}|stay [who own rest tip house {ANY_HOW}]; ~own money [who only house];"
+    f" ~balance [own who house];"
     f" rest money [balance own]; "
-    f"~trend money|delta [who own rest delta money house action only all]",
+    f"who tip money [action]; ~trend money|delta [who own rest delta money house action only all]",
     "the balance goes up by 2 LC",
     "所持金は1000LC以上になっている",
 )
@@ -126,9 +128,11 @@ def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
         by = how.get("delta") or how.get("money") or how.get("bound")
         if by:
             return expect_within(by, sum(one.lc for one in tipped))
+    if how.keys().isdisjoint({*HOW.split("|"), "stay"}):
+        how |= {"level": "positive"}
     if "action" in how and how["action"] != "work":
         raise BadInput("only work earns money")
-    if "rest" in how and "money" in how and "trend" not in how:
+    if ("rest" in how or ("tip" in how and "balance" not in how)) and "money" in how and "trend" not in how:
         how |= {"trend": "up"}
     measure(context, "the balance", lambda levels: levels.balance, how, inf)
 
@@ -195,6 +199,12 @@ def set_balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
         raise BadInput(f"the balance is {balance:,} LC already, and no step takes money away")
     if lc > balance:
         money.grant_money(context, lc - balance)
+
+
+@sets("balance many [own house who]", "they have plenty of money", "お金は十分にある")
+def is_rich(context: ScenarioContext, people: Any = ()) -> None:
+    """Forces 10,000 LC."""
+    money.grant_money(context, _PLENTY_LC)
 
 
 @sets("not balance [own house who]", "they have not got any money", "お金がない")

@@ -107,6 +107,18 @@ def new_memory(
         context.house.wait(15)
 
 
+@does("promise [who viewer text topic item action]", "Sara promised Mika to bake", "サラがみかに約束した")
+def promises(context: ScenarioContext, who: str = "", viewer: str = STRANGER, **what: Any) -> None:
+    """The viewer asks for it, and the model notes the promise."""
+    show = context.factory.show
+    names = [show.actions[what["action"]].name.en] if "action" in what else []
+    names += [show.items[what["item"]].name.en] if "item" in what else []
+    words = str(what.get("text") or what.get("topic") or " ".join(names) or "something special tomorrow")
+    context.script.then("talk", notes=[{"about": "c1", "kind": "promised", "text": words}])
+    comments.comments(context, viewer, f"{context.name_of(who or show.humans[0])}, will you promise? {words}")
+    context.await_replies()
+
+
 def _prompts(context: ScenarioContext, who: str = "", kind: str = "") -> list[str]:
     context.await_replies()
     if not context.requests() and not context.setting_up:

@@ -11,6 +11,7 @@ from pytest_livehouse.context import ScenarioContext, expect, listed, mentions
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.directing import line_airs
+from pytest_livehouse.meanings.goods import is_credited
 from pytest_livehouse.steps import dialogue
 
 
@@ -46,11 +47,13 @@ def is_blocked(
 
 
 @checks(
-    "passes [gate comment name viewer tip words text verdict llm]",
+    "passes [gate comment name viewer tip words text verdict llm stay]",
     "the comment gets through the gate",
     "コメントはゲートを通過する",
 )
-def is_passed(context: ScenarioContext, viewer: str = "", text: str = "") -> None:
+def is_passed(context: ScenarioContext, viewer: str = "", text: str = "", **what: Any) -> None:
+    if "tip" in what and what.keys().isdisjoint({"comment", "words", "name", "gate"}):
+        return is_credited(context, viewer)
     context.latest_from(viewer or SAME_VIEWER)
     context.await_replies()
     dialogue.gate_passes(context)

@@ -22,9 +22,11 @@ _PLAIN = "air say who someone else rest all name send worth buy llm called ask c
 
 
 @checks(
+    "dearest singly thank|tip [air thank tip];"
     f"first|last|side {_WHAT.replace(' ', '|')}|viewer|tip|amount [first last side than {_WHOSE} "
     f"{_WHAT} "
-    "air say who someone name send]; worth|buy|trend than [first side tip item thing worth buy trend "
+    "air say who someone name send]; worth|buy|trend than first|side [first side tip item thing worth buy "
+    "trend "
     "balance]",
     "Mika is thanked before Ken",
     "みかへのお礼が最初に流れる",

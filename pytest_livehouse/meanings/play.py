@@ -52,7 +52,7 @@ def pats(
 
 
 @checks(
-    "pat [who viewer times bound air worth comment mark sized earn only]",
+    "pat [who viewer times bound air worth comment mark sized earn only use]",
     "Eve is patted",
     "イヴがなでなでされる",
 )
@@ -105,6 +105,7 @@ def gesture_is_welcomed(context: ScenarioContext, gesture: str, text: str) -> No
 
 
 @checks(
+    "greet many [who bound times someone];"
     "greet together|singly|each|all [who someone crowd all name together singly each say bound times "
     "gesture]",
     "they are greeted together",
@@ -115,7 +116,7 @@ def crowd_is_greeted(context: ScenarioContext, people: Any = (), **how: Any) -> 
     await_welcomes(context)
     lines = [line for line in context.events(Line) if line.kind in ("welcome", "greeting")]
     guests, said = {one.username for one in context.sent[context.first_sent :]}, listed(map(words_of, lines))
-    if "together" in how:
+    if how.keys() & {"together", "many"} and "singly" not in how:
         return expect(0 < len(lines) < len(guests), f"one greeting for {len(guests)}", said)
     unnamed = [name for name in guests if not tips.is_named(context, name, lines)]
     expect(lines and not (unnamed and how.keys() & {"name", "singly", "each"}), "a greeting for each", said)

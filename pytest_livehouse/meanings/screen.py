@@ -14,7 +14,8 @@ from pytest_livehouse.steps import passing, tips
 
 
 @does(
-    "screen disconnect [span operator pass]; not screen [connect air own watch present span pass who]",
+    "screen disconnect [span operator pass]; not screen [connect air own watch present span pass who ever "
+    "thing]",
     "no screen is connected",
     "画面が接続されていない",
 )
@@ -36,18 +37,24 @@ def screen_reloads(context: ScenarioContext) -> None:
 
 
 @checks(
-    "owed [rest thank viewer tip item perform stay air banner scene event thing buy mark]",
+    "owed|safe [rest thank viewer tip item perform stay air banner scene event thing buy mark]",
     "the thanks are still owed",
     "お礼は未表示のまま残る",
 )
-def is_owed(context: ScenarioContext, viewer: str = "", item: str = "", scene: str = "") -> None:
-    """No screen has shown them yet."""
+def is_owed(
+    context: ScenarioContext, viewer: str = "", item: str = "", scene: str = "", safe: bool = False
+) -> None:
+    """No screen has shown them yet. What is `not lost` is that, or has been shown."""
     if item or scene:
         waiting = [one.scene for one in context.world.air.queue if one.scene and one.worth_lc]
         if any(item in ("", one.id) and scene in ("", one.kind) for one in waiting):
             return expect(True, "owed", "it waits for a screen")
     receipt = receipt_of(context, viewer)
-    expect(receipt.thanks in ("due", "unseen") and item in ("", receipt.item_id), "owed", receipt.thanks)
+    expect(
+        receipt.thanks in ("due", "unseen", "given" * safe) and item in ("", receipt.item_id),
+        "owed",
+        receipt.thanks,
+    )
 
 
 @checks(

@@ -9,13 +9,15 @@ from livehouse.household.votes.mechanic import Votes
 from pytest_livehouse.context import ScenarioContext
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER, read_platform
 from pytest_livehouse.gherkin.values import Amount, Bound, amount
-from pytest_livehouse.grammar.meaning import does
+from pytest_livehouse.grammar.meaning import does, sets
 from pytest_livehouse.meanings import samples
 from pytest_livehouse.steps import comments, tips
 
 GIFTS = {"Rose": Amount(Decimal(1), TIKTOK_COINS)}
 _TIP = "send viewer someone newcomer platform text item buy ask say comment bare each again times words"
-_TIP += " crowd many lang abuse same who fund join before done waiting thank visit perform price thing"
+_TIP += (
+    " crowd many lang abuse same who fund join before done waiting thank visit perform price thing cheapest"
+)
 _COMMENT = "send say viewer someone newcomer platform lang times crowd many each again"
 _COMMENT += " same who bound before join waiting else only own visit words"
 
@@ -41,7 +43,7 @@ def _mention(context: ScenarioContext, item: str, lang: str) -> str:
     f"amount tip|send|viewer|someone|crowd|gift|ask [only tip gift bound streak size worth "
     f"{_TIP}]; gift [tip bound streak {_TIP}]; "
     f"tip [size bound {_TIP}];"
-    "viewer|someone item buy|send|own [platform who again before done]",
+    "~viewer|someone item buy|send|own [platform who again before done]",
     'Mika sends a ¥500 Super Chat with the message "こたつ買って"',
     "みかさんが「こたつ買って」と1万円のスパチャを送る",
 )
@@ -63,6 +65,7 @@ def tip(
     abuse: Any = None,
     same: bool = False,
     again: bool = False,
+    cheapest: bool = False,
     people: Any = (),
 ) -> None:
     """With no amount, it is the price of the item asked for, a Rose's coin, or ¥500."""
@@ -73,6 +76,8 @@ def tip(
         text = text or last.message
     if bound and not (amount or gift or size or bound.text[-1] in "件つ個本"):
         raise BadInput(f"cannot read '{bound}' as an amount. Write it like ¥{bound} or {bound} coins.")
+    if cheapest and item and not amount:
+        amount = Amount(Decimal(show.items[item].price // 2), "JPY")
     sizes = {"small": show.rules.medium_lc // 2, "medium": show.rules.medium_lc, "large": show.rules.large_lc}
     amount = (
         amount
@@ -107,7 +112,7 @@ def same_tip_again(context: ScenarioContext, times: Bound | None = None, platfor
     f"text [comment ask question greet cheer abuse {_COMMENT}];"
     f"comment|question|greet|cheer|abuse [{_COMMENT} comment question greet cheer abuse ask thing];"
     f"item ask|comment [buy {_COMMENT} ask comment]; option comment|send|say [{_COMMENT} comment];"
-    f"~lang|viewer|someone say|send [{_COMMENT} thing]",
+    f"~lang|viewer|someone say [{_COMMENT} thing]; ~lang send [{_COMMENT}]",
     'a newcomer writes "Go John!" in the TikTok chat',
     "たなかが英語でコメントする",
 )
@@ -148,6 +153,14 @@ def comment(
             if not same and (count > 1 or any(getattr(one, "text", "") == words for one in context.sent)):
                 words += f" {len(context.sent) + 1}"  # or it would be taken for a repeat
         comments.comments(context, viewer, words, platform)
+
+
+@sets("viewer reply [who]", "Mika was answered a minute ago", "みかはさっき返事をもらった")
+def was_answered(context: ScenarioContext, viewer: str, people: Any = ()) -> None:
+    """They comment, if they have not yet."""
+    if not any(isinstance(one, Comment) and viewer in (one.username, SAME_VIEWER) for one in context.sent):
+        comment(context, viewer, people=people[:1])
+    comments.gets_reply(context, viewer)
 
 
 @does(

@@ -131,7 +131,7 @@ def talks_in_sleep(context: ScenarioContext, who: str = "") -> None:
 @checks(
     "thank [who viewer someone tip gift name say text item lang words all times bound only again "
     "anonymous comment air send scene each crowd drowsy earn gesture amount fund buy];"
-    "name say viewer [who]",
+    "name say viewer [who]; ~name spoken viewer [who]",
     "Sara thanks Mika for the kotatsu",
     "みかにお礼を言う",
 )
@@ -200,7 +200,8 @@ def thanks(
 @checks(
     "reply [who viewer someone comment question lang text item name say times bound crowd only "
     "each send again abuse drowsy air earn stay words]; drowsy viewer|comment [who say send];"
-    " reply lang [it]",
+    " reply lang [it];"
+    "comment fresh sized|mark [it]",
     "John answers Bob in English",
     "たなかに日本語で返事をする",
 )

@@ -11,7 +11,7 @@ from pytest_livehouse.context import ScenarioContext, expect, expect_within
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.gherkin.values import Bound, Span
 from pytest_livehouse.grammar.lexicon import Several
-from pytest_livehouse.grammar.meaning import Meaning, checks, does
+from pytest_livehouse.grammar.meaning import Meaning, checks, does, sets
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.meanings import samples
 from pytest_livehouse.meanings.watching import are_watching
@@ -43,7 +43,7 @@ def introduced(context: ScenarioContext, senses: Senses, meaning: Meaning) -> Se
     for role in roles:
         context.marks[role] = list(dict.fromkeys([*context.marks.get(role, ()), *names]))
     for name in names:
-        if "nth" in senses:
+        if "nth" in senses and "title" not in senses:
             _before_day(context, name, senses["nth"])
         elif "regular" in senses:
             _has_come(context, name, context.factory.show.rules.regular_after_days, or_more=True)
@@ -127,7 +127,7 @@ def _days(span: Span) -> int:
 
 
 @does(
-    "viewer|someone|regular visit|comment span [visit comment streak daily times platform send join]",
+    "viewer|someone|regular visit|comment span [watch visit comment streak daily times platform send join]",
     "Mika has come on 6 different days",
     "みかはこれまでに2日来ている",
 )
@@ -156,7 +156,7 @@ def has_visited(
 
 
 @does(
-    "~viewer|someone|regular|newcomer visit [platform join times]; ~viewer|someone nth",
+    "viewer|someone|regular|newcomer visit [platform join times again]; ~viewer|someone nth",
     "Mika comes back for a third day",
     "みかが3日目に来る",
 )
@@ -166,9 +166,13 @@ def visits(
     platform: str | None = None,
     times: Bound | None = None,
     nth: int = 0,
-    daily: bool = False,
+    visit: bool = False,
 ) -> None:
     """To come is to comment. A number of times is of days."""
+    if repeated := [one for one in context.sent if one.id == viewer]:  # a tip's id, and no viewer
+        return context.send(repeated[-1])
+    if nth and context.setting_up and not visit:  # it is her third day, and she has yet to come
+        return None
     if times and not nth:
         return has_visited(context, Span(0, times.exact * 86_400), viewer, platform)
     comments.comments(context, viewer, samples.words(context, "plain"), platform)
@@ -199,6 +203,13 @@ def is_viewer(
     if watch:
         are_watching(context, platform=platform or "youtube")
     known(context, viewer, platform or None)
+
+
+@sets("viewer title [span nth first own earn]", "Mika has the 7-day title", "みかは3日目の称号を持っている")
+def holds_title(context: ScenarioContext, viewer: str, span: Span | None = None, nth: int = 0) -> None:
+    """Forces the days that it takes: those of the first, unless it says."""
+    first = min(one.days for one in Standings.data(context.factory.show).ranks.values() if not one.removed)
+    _has_come(context, viewer, _days(span) if span else nth or first)
 
 
 @checks("viewer visit span|nth [remember who worth house]", "Mika has come on 2 days", "みかの来訪日数は2日")

@@ -87,8 +87,9 @@ def _question_with(context: ScenarioContext, names: list[str], action: str) -> t
 
 
 @does(
-    "vote option|bound viewer|someone|crowd|many [platform crowd many option bound send comment same all];"
-    "option vote bound [own trend leading]; vote viewer|crowd [platform]",
+    "vote option|bound viewer|someone|crowd|many [platform crowd many option bound times send comment "
+    "same all];"
+    "option vote bound [own trend leading]; vote viewer|crowd [platform times]",
     "3 viewers vote for curry",
     "みかが「2」に投票する",
 )
@@ -104,11 +105,17 @@ def viewer_votes(
     if not option:
         option, bound = str(bound.exact) if bound else "1", None
     _poll(context)
-    for _ in range(count.exact if (count := how.get("crowd") or bound) else 10 if "many" in how else 1):
+    for _ in range(
+        count.exact
+        if (count := how.get("crowd") or how.get("times") or bound)
+        else 10
+        if "many" in how
+        else 1
+    ):
         comments.comments(context, viewer, option, platform)
 
 
-@does("vote closed|over [operator clock closed over until pass]", "the vote closes", "投票が終了する")
+@does("vote closed|over|worth [operator clock closed over until pass]", "the vote closes", "投票が終了する")
 def vote_closes(context: ScenarioContext) -> None:
     if not _poll(context).winner:
         context.house.submit(CloseVote())
@@ -145,7 +152,8 @@ def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, 
 
 
 @checks(
-    "vote option|bound|worth|viewer|comment|trend [option bound delta target worth viewer comment trend "
+    "vote option|bound|worth|viewer|comment|trend|mark|sized [option bound delta target worth viewer "
+    "comment trend "
     "own sized "
     "mark times only again become send someone stay]",
     "curry has 2 votes",
@@ -159,7 +167,7 @@ def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **
     count = how.get("target") or how.get("bound") or how.get("delta") or how.get("times")
     votes = sum(number for id, number in poll.counts.items() if not ids or id in ids)
     actual = listed(f"{poll.ballot.options[id].name.en} {number}" for id, number in poll.counts.items())
-    if viewer or "comment" in how:
+    if viewer or how.keys() & {"comment", "mark", "sized"}:
         if poll.winner:
             raise BadInput("who voted is forgotten once the vote closes, so check it before then")
         choice = poll.voters.get(digest(context.latest_from(viewer or SAME_VIEWER).viewer_key))

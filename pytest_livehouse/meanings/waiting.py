@@ -41,12 +41,15 @@ def _begin_at(context: ScenarioContext, time: int, date: Date | None) -> None:
 
 
 @does(
-    "time [send pass clock until become fresh house date tomorrow]; date [clock fresh house]",
+    "time [send pass clock until become fresh house date tomorrow eve_of quiet]; date [clock fresh house]",
     "it is 3am",
     "午前4時になる",
 )
-def time_comes(context: ScenarioContext, time: int = 12 * 60, date: Date | None = None) -> None:
+def time_comes(
+    context: ScenarioContext, time: int = 12 * 60, date: Date | None = None, eve_of: bool = False
+) -> None:
     """As the first Given, the house begins then, with its sleepers in bed. Later, time passes until then."""
+    time = (time - CYCLE_MINUTES * eve_of) % DAY_MINUTES
     if context.setting_up and not context.factory.houses:
         return _begin_at(context, time, date)
     if date:
@@ -57,7 +60,8 @@ def time_comes(context: ScenarioContext, time: int = 12 * 60, date: Date | None 
 
 @does(
     "span [pass clock again house cycle alone who quiet]; after [pass clock]; "
-    "house tick; cycle pass|again|fresh|open [clock house fresh open]; decision [who llm cycle clock pass]",
+    "house tick; cycle pass|again|fresh|open [clock house fresh open];"
+    " decision [who llm cycle clock pass advance following]",
     "ten minutes go by",
     "30分経過する",
 )
@@ -68,9 +72,17 @@ def time_passes(
         passing.time_passes(context, span or Span(1, 0))
 
 
-@does("who bedtime [clock become pass until]", "it is Sara's bedtime", "サラの寝る時間になる")
-def bedtime_comes(context: ScenarioContext, who: str) -> None:
-    time_comes(context, read_time(context.factory.show.characters[who].bedtime))
+@does(
+    "who bedtime [clock become pass until send eve_of span before]",
+    "it is Sara's bedtime",
+    "サラの寝る時間になる",
+)
+def bedtime_comes(context: ScenarioContext, who: str, span: Span | None = None, **when: Any) -> None:
+    """Or the cycle before it."""
+    if span and "before" not in when:
+        raise BadInput(f"write `{span} before` their bedtime, or let that time pass in a step of its own")
+    early = round(span.wall_seconds(1) / 60) if span else CYCLE_MINUTES * ("eve_of" in when)
+    time_comes(context, (read_time(context.factory.show.characters[who].bedtime) - early) % DAY_MINUTES)
 
 
 @does("who waking [clock become pass until]", "it is time for John to get up", "ジョンの起床時間になる")
@@ -81,6 +93,12 @@ def waking_comes(context: ScenarioContext, who: str) -> None:
 @does("cycle|pass times [pass house]", "the cycle runs 3 times", "サイクルを3回進める")
 def cycles_pass(context: ScenarioContext, times: Bound) -> None:
     context.house.run_cycles(times.exact)
+
+
+@does("thank|reply|say|air over [all]", "the thanks have finished", "お礼が終わる")
+def air_finishes(context: ScenarioContext) -> None:
+    context.await_thanks()
+    context.await_replies()
 
 
 @does("awhile [pass clock]; clock pass", "a while passes", "しばらく待つ")
@@ -161,7 +179,7 @@ def resume(context: ScenarioContext) -> None:
     passing.resume(context)
 
 
-@does("restart [operator house]", "the server is restarted", "サーバーを再起動する")
+@does("restart [operator house crash back visit]", "the server is restarted", "サーバーを再起動する")
 def restart(context: ScenarioContext) -> None:
     passing.restart(context)
 
@@ -171,7 +189,7 @@ def llm_fails(context: ScenarioContext, fault: Fault = "unavailable") -> None:
     llm.keeps_failing(context, fault)
 
 
-@does("llm back [again]", "the model recovers", "AIが復旧した")
+@does("llm back|load [again]", "the model recovers", "AIが復旧した")
 def llm_comes_back(context: ScenarioContext) -> None:
     llm.comes_back(context)
 
@@ -197,7 +215,7 @@ def keeps_running(context: ScenarioContext) -> None:
     expect(context.events(CycleStarted), "a cycle", f"{len(context.events(CycleStarted))} cycles")
 
 
-@checks("crash [house]", "no error occurs", "配信は止まらない")
+@checks("crash house; error [house]", "no error occurs", "配信は止まらない")
 def crashes(context: ScenarioContext) -> None:
     errors = [event.error for event in context.events(SetAside)]
     expect(errors, "an error", listed(errors))

@@ -162,6 +162,17 @@ def silence_lasts(context: ScenarioContext, negated: bool = False, people: Any =
     expect(is_limit, f"a silence of over {span}", "none so long")
 
 
+@checks("chatter block|ignore [who]", "the small talk is dropped", "雑談は捨てられる")
+def chatter_gives_way(context: ScenarioContext, people: Any = ()) -> None:
+    """None comes between the first of the thanks and the last."""
+    context.await_thanks()
+    lines = context.events(Line)
+    paid = [one.seq for one in lines if one.kind == "thanks"]
+    expect(paid, "some thanks for it to give way to", "none")
+    among = [words_of(one) for one in lines if one.kind == "banter" and paid[0] < one.seq < paid[-1]]
+    expect(not among, "no small talk", listed(among))
+
+
 @checks("~silence [who stay become air house]", "the house falls silent", "静かになる")
 def is_silent(context: ScenarioContext, people: Any = ()) -> None:
     """They make no small talk. One who is named alone has said nothing."""

@@ -41,6 +41,11 @@ def tip_with_id(
         context.send(tips.tip_from(context, viewer, amount, platform, id=text) if amount else earlier[-1])
 
 
+@does("streak silence|quiet span", "the streak goes quiet for 5 seconds", "連打が5秒途切れる")
+def streak_pauses(context: ScenarioContext, span: Span) -> None:
+    passing.time_passes(context, span)
+
+
 @does("~viewer again send", "Mika's is delivered again", "みかの分がまた届く")
 def id_again(context: ScenarioContext, viewer: str) -> None:
     """The tip with that id, or that viewer's latest."""
@@ -101,7 +106,9 @@ def streak_rises(context: ScenarioContext, **how: Any) -> None:
     tips.streak_reaches(context, (how.get("target") or how.get("bound") or how["times"]).exact)
 
 
-@does("streak over|closed [viewer tip gift]", "the combo is over", "コンボが終わる")
+@does(
+    "streak over|closed [viewer tip gift]; viewer over tip|gift [send]", "the combo is over", "コンボが終わる"
+)
 def streak_ends(context: ScenarioContext, viewer: str = "", gift: str = "") -> None:
     tip = context.latest_from(viewer) if viewer else context.tip
     if not isinstance(tip, Tip):
