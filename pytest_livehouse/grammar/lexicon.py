@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from livehouse.core.clock import DAY_CYCLES
-from livehouse.core.show import Show
+from livehouse.core.show import STATS, Show
 from livehouse.household.votes.mechanic import Votes
 from livehouse.rules.text import fold_keeping_kana, to_hiragana
 from livehouse.show import load_show
@@ -122,6 +122,8 @@ class Lexicon:
             groups = {"any": Several(cast, True), "all": Several(cast), "humans": Several(show.humans)}
             groups |= {"family": Several(cast, group=True), "couple": Several(show.humans, group=True)}
             return (groups | {"pets": Several(show.pets), "either": Several(show.humans, True)})[id]
+        if (concept, id) == ("stat", "all"):
+            return Several(STATS)
         if concept == "ago":
             return Span(int(id) * DAY_CYCLES, 0)
         if concept == "state":

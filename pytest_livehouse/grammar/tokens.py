@@ -25,6 +25,7 @@ _DENIALS = {
     "bare",
     "differ",
     "safe",
+    "idle",
 }  # some have a `not` inside
 _MEANS = {"lang", "drowsy", "call", "name", "platform"}  # で after one of these is `in` or `by`
 _CUT_SHORT = re.compile("な(?:い|かっ|く[てな、])|より")  # no small word may end inside one of these

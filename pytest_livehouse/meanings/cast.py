@@ -5,12 +5,14 @@ from typing import Any
 from livehouse.core.clock import CYCLE_MS, DAY_MINUTES
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Acted, Line, SceneStarted
+from livehouse.core.show import NO_EFFECTS
 from livehouse.household.showrunner.orders import SayLine
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound, Span, minute_of_day
 from pytest_livehouse.grammar.meaning import checks, does, sets
 from pytest_livehouse.meanings import samples
 from pytest_livehouse.meanings.waiting import await_cycle, time_comes
+from pytest_livehouse.meanings.workings import llm_chooses
 from pytest_livehouse.reasons import why_no
 from pytest_livehouse.steps import household, passing, tips
 
@@ -201,6 +203,17 @@ def put_to_bed(context: ScenarioContext, people: list[str]) -> None:
     _to_bed(context, people)
 
 
+@does("who idle [attempt buy act advance following span pass llm]", "John does nothing", "サラは何もしない")
+def does_nothing(context: ScenarioContext, people: list[str], span: Span | None = None) -> None:
+    """Everyone always has an action, so theirs is one that moves none of their stats."""
+    actions = context.factory.show.actions
+    for who in people:
+        plain = (id for id, one in actions.items() if who in one.who and one.once == one.each == NO_EFFECTS)
+        if not (action := next(plain, None)):
+            raise BadInput(f"every action moves {context.name_of(who)}'s stats. Name the one to take.")
+        start_action(context, [who], action, span=span, attempt=True)
+
+
 @sets("who say [air]; say air [bound]", "Sara is speaking", "セリフが放送中である")
 def is_speaking(context: ScenarioContext, who: str = "", bound: Any = None) -> None:
     """The operator gives them a line, which is still on air when the next step comes."""
@@ -247,10 +260,11 @@ def start_action(
     span: Span | None = None,
     room: str = "",
     attempt: bool = False,
+    buy: bool = False,
     times: Bound | None = None,
     money: Bound | None = None,
 ) -> None:
-    """The LLM chooses it for them, and a cycle passes, or each cycle of a span."""
+    """The LLM chooses it, and a cycle passes. Under Given, `John chooses to work` lets none pass."""
     if money and not (attempt and action == "shop"):
         raise BadInput(
             "they choose what to buy, so write `Sara tries to spend 700 LC`, or `Sara goes shopping`"
@@ -259,6 +273,12 @@ def start_action(
         times = Bound(
             *[-(-money.exact // min(one.price for one in context.factory.show.items.values()))] * 2, ""
         )
+    is_choice = (
+        attempt or buy or ("balance" in context.marks and context.factory.show.actions[action].wage_lc)
+    )
+    if is_choice and context.setting_up and not (times or span or others):
+        llm_chooses(context, action, people)
+        return None
     if times:
         for _ in range(min(times.exact, _MOST_TRIPS)):
             start_action(context, people, action, others, attempt=True)

@@ -76,7 +76,7 @@ def _stat(context: ScenarioContext, who: str, stat: str, how: dict[str, Any]) ->
 
 
 @checks(
-    f"who stat {HOW}|stay [each {ANY_HOW}]",
+    f"who stat {HOW}|stay [each all {ANY_HOW}]",
     "John's stress has dropped by at least 5",
     "ジョンの空腹度が3減る",
 )
@@ -165,7 +165,7 @@ def setting(how: dict[str, Any]) -> int:
 _SETTING = "bound|target|level [bound target level become only trend]"
 
 
-@sets(f"who stat {_SETTING}", "John's energy is down to 10", "ジョンの空腹度が0である")
+@sets(f"who stat {_SETTING[:-1]} all]", "John's energy is down to 10", "ジョンの空腹度が0である")
 def set_stat(context: ScenarioContext, who: str, stat: str, **how: Any) -> None:
     """Forces it. High is 90, and low is 15."""
     household.set_stat(context, [who], stat, setting(how))
@@ -195,6 +195,7 @@ def set_love(context: ScenarioContext, people: Any = (), others: Any = (), **how
 def set_balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
     """Forces it, upwards only."""
     lc, balance = setting(how), context.world.balance
+    context.marks["balance"] = lc
     if lc < balance:
         raise BadInput(f"the balance is {balance:,} LC already, and no step takes money away")
     if lc > balance:

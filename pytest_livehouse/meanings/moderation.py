@@ -68,10 +68,12 @@ def is_taken_down(context: ScenarioContext, viewer: str = "") -> None:
 
 
 def _words_from(context: ScenarioContext, viewer: str) -> str:
-    message = context.latest_from(SAME_VIEWER if viewer in ("", STRANGER) else viewer)
-    if not (words := getattr(message, "text", "") or getattr(message, "message", "")):
-        raise BadInput(f"{message.username} has written nothing")
-    return words
+    sender = context.latest_from(SAME_VIEWER if viewer in ("", STRANGER) else viewer)
+    for message in reversed(context.sent):
+        words: str = getattr(message, "text", "") or getattr(message, "message", "")
+        if words and message.viewer_key == sender.viewer_key:
+            return words
+    raise BadInput(f"{sender.username} has written nothing")
 
 
 @checks(

@@ -66,7 +66,8 @@ class _Latest(Sequence[Input]):
     "~not tip|comment|thing|watch|gesture|head_count|present|someone|audience|visit|ask|act|say|send|vote "
     "[who "
     "viewer someone send tip comment thing ever span pass watch gesture head_count present audience visit "
-    "platform worth ask act say vote streak gift all]; ~comment level|quiet [span stay become];"
+    "platform worth ask act say vote streak gift all advance following];"
+    " ~comment level|quiet [span stay become];"
     "~quiet span [pass]; away [who someone all viewer audience]",
     "nobody tips for 10 minutes",
     "誰も見ていない",
