@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_WARNINGS_SHOWN = 30
-
 
 @app.command()
 def init(
@@ -89,14 +87,12 @@ def check(
 def _review(house_app: "App", folder: Path) -> bool:
     """Says whether there were warnings."""
     from livehouse.llm.prices import estimate_tokens
-    from livehouse.starter.review import rehearse, review_art, warnings_about
+    from livehouse.starter.review import first_few, rehearse, review_art, warnings_about
 
     show = house_app.load_show()
     warnings, requests = [*warnings_about(show), *review_art(show)], rehearse(house_app)
-    for warning in warnings[:_WARNINGS_SHOWN]:
+    for warning in first_few(warnings):
         print(f"warning: {warning}")
-    if len(warnings) > _WARNINGS_SHOWN:
-        print(f"warning: and {len(warnings) - _WARNINGS_SHOWN} more")
     names = ", ".join(character.name.en for character in show.characters.values())
     tokens = max((estimate_tokens(one.system + one.prompt) for one in requests), default=0)
     print(

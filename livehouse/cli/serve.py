@@ -8,6 +8,7 @@ import typer
 from livehouse.cli.options import AppName, ShowFolder
 
 if TYPE_CHECKING:
+    from livehouse.core.show import Show
     from livehouse.runtime.settings import Settings
 
 app = typer.Typer()
@@ -108,4 +109,10 @@ def _serve(
     from livehouse.web.launch import Launch
     from livehouse.web.runner import run
 
-    run(Launch(settings, audience, copy, snapshot, script, start))
+    run(Launch(settings, audience, copy, snapshot, script, start), _review)
+
+
+def _review(show: "Show") -> list[str]:
+    from livehouse.starter.review import warnings_on_reload
+
+    return warnings_on_reload(show)

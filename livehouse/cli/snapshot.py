@@ -25,13 +25,18 @@ def list_(folder: Folder = _OWN, json: Json = False) -> None:
     found = list_snapshots([folder])
     if json:
         return print_json([asdict(one.manifest()) | {"path": str(one.db_path)} for one in found])
-    width, names = max((len(one.full_name) for one in found), default=0), set()
+    first = {one.name: one for one in reversed(found)}  # the one that answers to each name
+    older = [one.full_name for one in found if one.version != first[one.name].version]
+    width = max(map(len, first), default=0)
     for one in found:
-        # What to type for it: its name, unless an earlier one answers to that.
-        name = next((name for name in (one.name, one.full_name) if name not in names), None)
-        names |= {one.name, one.full_name}
-        if name:
-            print(f"{name:{width}}  {'shipped' if one.shipped else 'yours  '}  {one.manifest().description}")
+        if first[one.name] is one:
+            print(
+                f"{one.name:{width}}  {'shipped' if one.shipped else 'yours  '}  {one.manifest().description}"
+            )
+    if older:
+        versions = ", ".join(dict.fromkeys(name.partition("/")[0] for name in older))
+        print(f"\n{len(set(older))} of these are also kept as {versions} saved them.")
+        print(f"To test with such an old save, put its version first: {older[0]}")
 
 
 @snapshot.command()

@@ -25,6 +25,7 @@ from livehouse.snapshots import Snapshot, list_snapshots, load_snapshot
 from livehouse.web.art import read_art
 from livehouse.web.pictures import parse_art, unused_or_missing
 
+_WARNINGS_SHOWN = 30
 _BLANKS = dict.fromkeys(LINE_PLACEHOLDERS, "…")
 
 
@@ -159,6 +160,20 @@ def rehearse(app: App) -> list[Request]:
 def _refuse_failures(house: Simulation) -> None:
     for failure in house.events_of(SetAside):
         raise BadInput(f"the mechanic {failure.mechanic} raised {failure.error}")
+
+
+def first_few(warnings: list[str]) -> list[str]:
+    more = len(warnings) - _WARNINGS_SHOWN
+    return warnings[:_WARNINGS_SHOWN] + [f"and {more} more"] * (more > 0)
+
+
+def warnings_on_reload(show: Show) -> list[str]:
+    """Those of `livehouse check`. Faulty art is one too, since the rest of the edit can go on."""
+    try:
+        art = review_art(show)
+    except BadInput as error:
+        art = [line.strip() for line in str(error).splitlines()]
+    return first_few([*warnings_about(show), *art])
 
 
 def review_art(show: Show) -> list[str]:

@@ -10,19 +10,19 @@ from livehouse.core.show import Show
 from livehouse.runtime.live import LiveHouse
 from livehouse.show.folders import walk
 from livehouse.show.loader import OWN
-from livehouse.web.art import read_art
-from livehouse.web.pictures import parse_art
 
 log = logging.getLogger("livehouse")
 
 POLL_S = 0.4
 
+Review = Callable[[Show], list[str]]
+
 
 class Reloader:
-    """`on_reload` runs once the house has the new show."""
+    """`on_reload` runs once the house has the new show. `review` gives the warnings about a show."""
 
-    def __init__(self, house: LiveHouse, on_reload: Callable[[], None]) -> None:
-        self._house, self._on_reload = house, on_reload
+    def __init__(self, house: LiveHouse, on_reload: Callable[[], None], review: Review) -> None:
+        self._house, self._on_reload, self._review = house, on_reload, review
         folders = house.show.folders
         self._folder = Path(folders[-1] if len(folders) > 1 else OWN)  # ./show may be made later
         self._tried = self._seen = self._look()
@@ -49,8 +49,8 @@ class Reloader:
 
     def _load(self) -> Show:
         show = self._house.app.with_show(self._folder).load_show()
-        for problem in parse_art(read_art(show.folders)).problems:
-            log.warning("art/%s", problem)
+        for warning in self._review(show):
+            log.warning("%s", warning)
         return show
 
     def _look(self) -> object:

@@ -19,12 +19,12 @@ from livehouse.rules.narration import narrate
 from livehouse.runtime.live import LiveHouse
 from livehouse.web.app import check_settings, create_app
 from livehouse.web.launch import Launch
-from livehouse.web.reloading import Reloader
+from livehouse.web.reloading import Reloader, Review
 from livehouse.web.server import listen, serving, url_of
 from livehouse.web.terminal import Terminal
 
 
-def run(launch: Launch) -> None:
+def run(launch: Launch, review: Review) -> None:
     """The save is opened only once the settings are good and the port is ours."""
     settings = launch.settings
     check_settings(settings)
@@ -33,10 +33,12 @@ def run(launch: Launch) -> None:
         _terminal() as out,
         closing(launch.build()) as house,
     ):
-        asyncio.run(_serve(create_app(house), listener, out, launch))
+        asyncio.run(_serve(create_app(house), listener, out, launch, review))
 
 
-async def _serve(app: Starlette, listener: socket.socket, out: Terminal, launch: Launch) -> None:
+async def _serve(
+    app: Starlette, listener: socket.socket, out: Terminal, launch: Launch, review: Review
+) -> None:
     house: LiveHouse = app.state.house
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
@@ -57,7 +59,7 @@ async def _serve(app: Starlette, listener: socket.socket, out: Terminal, launch:
         launch.begin(app)
         gc.freeze()  # or each full collection walks every library that was imported, while tips wait
         if house.settings.livehouse_env == "development":
-            await Reloader(house, app.state.screens.reload).run(until=stop)
+            await Reloader(house, app.state.screens.reload, review).run(until=stop)
         await stop.wait()
     out.print("Stopped.")
 

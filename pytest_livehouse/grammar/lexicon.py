@@ -71,7 +71,8 @@ def stems(phrase: str) -> str:
 
 
 def _is_inflected(phrase: str) -> bool:
-    return any(word.endswith(("ing", "ed")) or word in data()["irregular"] for word in phrase.split())
+    words = (word for word in phrase.split() if not word.endswith("thing"))
+    return any(word.endswith(("ing", "ed")) or word in data()["irregular"] for word in words)
 
 
 class Lexicon:
@@ -155,7 +156,7 @@ class Lexicon:
             if concept in ("action", "item") and id.split("|")[0] not in getattr(show, sections[concept]):
                 continue
             value = self._value(concept, id)
-            if concept in ("pronoun", "link", "earn"):  # what a pronoun stands for is filled in apart
+            if concept in ("pronoun", "link"):  # what a pronoun stands for is filled in apart
                 yield from ((word, FILLER, True) for word in split(words))
             yield from ((word, FILLER if concept == "filler" else concept, value) for word in split(words))
 

@@ -2,41 +2,29 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, islice, product
-from math import prod
+from itertools import chain
 from typing import Any, NamedTuple
 
-from livehouse.core.errors import BadInput
 from livehouse.core.show import Show
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
+from pytest_livehouse.grammar.fitting import TRAITS, Ambiguous, each, fits
 from pytest_livehouse.grammar.joining import UNKNOWN, Token
 from pytest_livehouse.grammar.lexicon import FILLER, Several, key_of, lexicon_for
-from pytest_livehouse.grammar.meaning import VALUED, Meaning, meanings
+from pytest_livehouse.grammar.meaning import Meaning, meanings
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.grammar.rewording import in_order, occasions, rewordings, shared_deeds
 from pytest_livehouse.grammar.tokens import Tokeniser, plain_name
 
 MAX_TOKENS = 80
-_MAX_CHOICES = 512
 _ARTICLES = ("a", "an", "the", "some", "there")
 # What a check may bring about for itself: `she is thanked once the screen is back`.
 _OCCASIONS = ("screen_is_on", "screen_reloads", "restart", "resume", "streak_ends", "vote_closes")
-_ON_ANY_CHECK = frozenset({"not", "ever", "now", "within", "after", "eventually", "time", "span"})
-_ON_ANY_DEED = frozenset({"after", "ago", "done", "now", "time", "tomorrow"})
-# Who a viewer is. Any deed of a viewer may say so.
-TRAITS = frozenset({"someone", "newcomer", "regular", "nth", "bad_name", "bot"})
-# What a deed may mention and be no other deed for it. A check passes over none of these.
-_SCENERY = frozenset(
-    {"house", "again", "only", "before", "first", "last", "each", "fresh", "stay", "else", "watch", "contain"}
-    | {"at_once", "together", "daily", "whole", "name", "become", "recent", "original", "order"}
-)
 # Under When, a check of one of these is waited for: `when the thanks have aired`.
 _EVENTS = frozenset(
     {"thank", "reply", "greet", "banner", "use", "perform", "diary", "happening", "neighbour", "win"}
     | {"chatter", "buy", "project", "holiday", "title"}
 )
-_SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}
 _CARRIED = ("who", "viewer", "item", "stat", "love", "balance")
 _SPOKEN_OF = ("tip", "comment", "reply", "vote", "streak", "fund")  # which a check need not name again
 _SHARED = (
@@ -82,14 +70,6 @@ class Clause(NamedTuple):
         ]
         title = self.meaning.run.__name__.replace("_", " ")
         return f"{'not ' * ('not' in self.senses)}{title} ({', '.join(parts)})"
-
-
-class Ambiguous(BadInput):
-    pass
-
-
-def each(value: Any) -> tuple[Any, ...]:
-    return value.values if isinstance(value, Several) else (value,)
 
 
 def _shown(value: Any) -> str:
@@ -145,7 +125,8 @@ class _Parser:
         ends = [at for at in range(start + 1, len(tokens)) if "and" in tokens[at].senses] + [len(tokens)]
         shortest = self._keyword == "then" or any("not" in token.senses for token in tokens)
         for end in () if start in self._dead_ends else ends if shortest else reversed(ends):
-            if [one.senses.keys() & {"not"} for one in tokens[end:] if FILLER not in one.senses] == [{"not"}]:
+            later = [one for one in tokens[end:] if FILLER not in one.senses]
+            if later and "not" in later[0].senses and (len(later) == 1 or not later[0].text.isascii()):
                 continue  # 持って|いない is one verb
             if clause := self._clause(tokens[start:end], talk, self._verb_after(end) | subject):
                 if all(FILLER in token.senses for token in tokens[end:]):
@@ -194,7 +175,7 @@ class _Parser:
                 if keyword in meaning.keywords
                 and all(group & present or group & implied.keys() for group in meaning.needs)
                 for cost, senses in sorted(
-                    _fits(meaning, tokens, meant, implied, subject.keys() - set(_CARRIED)),
+                    fits(meaning, tokens, meant, implied, subject.keys() - set(_CARRIED)),
                     key=lambda fit: fit[0],
                 )[:1]
             ]
@@ -262,79 +243,3 @@ def _has_no_subject(tokens: list[Token]) -> bool:
             and not any("send" in t.senses for t in said[1:])
         )
     return not any(one.text in ("が", "は", "も") for one in tokens)
-
-
-def _fits(
-    meaning: Meaning, tokens: list[Token], meant: list[Senses], implied: Senses, verbs: set[str]
-) -> Iterator[tuple[tuple[int, ...], Senses]]:
-    """Each way to give every token a place, and its cost: words passed over, and things left unsaid."""
-    allowed = meaning.allows | (_ON_ANY_CHECK if meaning.checks else _ON_ANY_DEED)
-    spare = {FILLER} if meaning.checks else _SCENERY | {FILLER}
-    noted = ["at_once"]  # whatever other place its word takes
-    if "viewer" in allowed and not meaning.checks:
-        allowed, noted = allowed | TRAITS, [*noted, "newcomer"]
-    options = [
-        [name for name in token.senses if name in allowed] + [FILLER] * (not spare.isdisjoint(token.senses))
-        for token in tokens
-    ]
-    if not all(options):
-        return
-    # A word that has a place is passed over only if there are few enough of those to try each way.
-    if prod(map(len, options)) > _MAX_CHOICES:
-        options = [[name for name in some if name == FILLER or name in VALUED] or some for some in options]
-    for names in islice(product(*options), _MAX_CHOICES):
-        senses = _gathered(meaning, tokens, names)
-        # It must say something that the meaning needs, unless it shares a verb: `and two in English`.
-        if not senses or not any(group & (senses.keys() | verbs) for group in meaning.needs):
-            continue
-        if not senses.keys() & meaning.allows:
-            continue
-        cost, age = names.count(FILLER), 0
-        for referents in meant:
-            name = next((name for name in referents if name in allowed and name not in senses), None)
-            if name and (name == next(iter(referents)) or any(name in group for group in meaning.needs)):
-                senses[name] = referents[name]
-                if name == "who" and isinstance(senses[name], Several) and senses.keys() & _SPEAKING:
-                    senses[name] = senses[name]._replace(any=True)  # one speaks for all of `them`
-        if isinstance(who := senses.get("who"), Several) and who.group and senses.keys() & _SPEAKING:
-            senses["who"] = who._replace(any=True)
-        is_counted = senses.keys() & {"reply", "thank"} and senses.keys() & {"bound", "times", "crowd"}
-        if is_counted and isinstance(who := senses.get("who"), Several) and who.any:
-            del senses["who"]  # between them
-        for group in meaning.needs:
-            if not group & senses.keys():
-                if not (name := next((name for name in reversed(implied) if name in group), None)):
-                    break
-                senses[name], cost = implied[name], cost + 2
-                age += (name not in ("who", "viewer")) * [*reversed(implied)].index(name)
-        else:
-            senses |= {name: True for name in noted if any(name in token.senses for token in tokens)}
-            yield (
-                (cost, age, meaning.general, len(senses.keys() - meaning.allows), -len(meaning.needs)),
-                senses,
-            )
-
-
-def _gathered(meaning: Meaning, tokens: list[Token], names: tuple[str, ...]) -> Senses | None:
-    senses: Senses = {}
-    for token, name in zip(tokens, names, strict=True):
-        if name == FILLER:
-            continue
-        value = token.senses[name]
-        if {"who", "viewer"} <= token.senses.keys() & meaning.allows:
-            raise Ambiguous(
-                f"{token.text} can be read in 2 ways: as the character, or as the viewer of that name. "
-                "Put a viewer's name in quotation marks."
-            )
-        if name == "who" and senses.get(name, value) != value and "other" in meaning.allows:
-            name = "other"
-        if name == "span" and name in senses and senses[name].wall_seconds(1) == value.wall_seconds(1):
-            continue  # 1 cycle (10 minutes)
-        if name in senses and (name == "not" or (senses[name] != value and name in VALUED | _ON_ANY_CHECK)):
-            return None
-        senses[name] = senses.get(name, True) if value is True else value
-    if "crowd" in senses and "viewer" in senses and not meaning.checks:
-        names = each(senses["viewer"])  # three viewers and Mika are not Mika three times
-        if names[0][0] == "\0" or not senses.pop("crowd").allows(len(names)):
-            return None
-    return senses

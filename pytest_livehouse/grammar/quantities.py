@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from decimal import Decimal
 from math import inf
 from typing import Any
 
@@ -12,23 +11,10 @@ from livehouse.core.inputs import TIKTOK_COINS, YOUTUBE_JEWELS
 from livehouse.core.show import Show
 from pytest_livehouse.gherkin import values
 from pytest_livehouse.gherkin.values import Amount, Bound, Span
+from pytest_livehouse.grammar.numerals import DIGITS, IN_WORDS, KANJI, NUMBER, WORD, value_of
 
 Senses = dict[str, Any]  # concept -> its value, the likeliest first
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ENGLISH = {word: n for n, word in enumerate(_SMALL.split())} | {
-    word: 20 + 10 * n for n, word in enumerate(_TENS.split())
-}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6}
-_WORD = "|".join(sorted([*_ENGLISH, *_SCALES], key=len, reverse=True))
-_IN_WORDS = rf"(?:a (?=dozen|hundred|thousand|million))?(?:{_WORD})(?:(?:[ -]|(?<=ed|nd) and )(?:{_WORD}))*\b"
-_KANJI = "〇一二三四五六七八九"
-_DIGITS = r"\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?"
-_NUMBER = rf"(?:(?:{_DIGITS}(?:k\b)?|[{_KANJI}十百千万]){{1,9}}+|{_IN_WORDS}|ゼロ|ひと(?=つ)|ふた(?=つ))"
 
 _CURRENCIES = {
     "JPY": "¥|yen|円|えん|jpy",
@@ -64,14 +50,14 @@ _COUNTERS = {
 # Each relation: its words before the number, its words after it, and the range that it gives.
 _RELATIONS: tuple[tuple[str, str, Callable[[float], tuple[float, float]]], ...] = (
     (
-        "at least|no (?:less|fewer|lower) than|a minimum of|at or above|(?:greater|more) than or "
+        "at least|not? (?:less|fewer|lower) than|a minimum of|at or above|(?:greater|more) than or "
         "equal to|>=|≥"
         "|少なくとも|最低でも|最低",
         r"or (?:more|above|higher|over|greater|better)|and (?:above|up)|\+|以上",
         lambda n: (n, inf),
     ),
     (
-        "at most|no (?:more|higher|greater|longer|later) than|a maximum of|up to|at or below|less than or "
+        "at most|not? (?:more|higher|greater|longer|later) than|a maximum of|up to|at or below|less than or "
         "equal to|<=|≤"
         "|最大で?|多くても|高々|せいぜい",
         "or (?:less|fewer|below|lower|under)|at most|以下|以内|まで(?![に増減上下回])",
@@ -111,22 +97,22 @@ _QUANTITY = re.compile(
     rf"(?=next|first))?(?P<more>another |next |a "
     rf"further |さらに|もう|あと)?"
     rf"(?:(?P<before>{_BEFORE}) ?)?(?P<sign>{_SIGN})?\+?"
-    rf"(?P<number>{_NUMBER}|(?:once|twice|thrice|(?:an?|half an?|a couple of|a few|several|next|following)"
+    rf"(?P<number>{NUMBER}|(?:once|twice|thrice|(?:an?|half an?|a couple of|a few|several|next|following)"
     rf"(?= (?:{_PADDING})*(?:{'|'.join(_SPANS)})\b))\b|(?:半|数|次の)(?=日|時間|サイクル|分|秒|ターン))"
-    rf"(?:(?: ?(?:[-~〜]|to|から) ?|(?(before) and |(?!)))(?:{_SIGN})?(?P<high>{_NUMBER}))?"
+    rf"(?:(?: ?(?:[-~〜]|to|から) ?|(?(before) and |(?!)))(?:{_SIGN})?(?P<high>{NUMBER}))?"
     rf"(?:[ -]?(?P<padding>(?:{_PADDING})*)(?P<unit>{_UNIT}){_END})?(?P<half>半| and a half)?"
-    rf"(?: ?(?P<after>{_AFTER}){_END}(?:(?<=以上)、?(?P<top>{_NUMBER})(?:{_UNIT})?(?P<open>以下|未満))?)?"
+    rf"(?: ?(?P<after>{_AFTER}){_END}(?:(?<=以上)、?(?P<top>{NUMBER})(?:{_UNIT})?(?P<open>以下|未満))?)?"
     rf"(?P<tail> later\b|ごとに?|おきに?| ago\b| earlier\b|後|前に|(?:たっ|経っ|経過し)たら|(?:に|"
     rf"まで)(?=[増減上下回な戻落])"
     r"|(?=(?:だけ|分|は|も)?(?:増|減|上が|下が|上昇|低下|加算|回復|アップ|ダウン)))?"
 )
 _CLOCK = re.compile(
-    rf"(?P<part>午前|午後|朝|早朝|昼|夕方|夜中|深夜|夜)?の?(?P<hour>\d\d?|[{_KANJI}十]{{1,3}}|{_WORD})"
+    rf"(?P<part>午前|午後|朝|早朝|昼|夕方|夜中|深夜|夜)?の?(?P<hour>\d\d?|[{KANJI}十]{{1,3}}|{WORD})"
     r"(?::(?P<minute>\d\d)|(?P<ji>時)(?!間)(?:(?P<fun>\d\d?)分|(?P<half>半))?|(?P<oclock> o'clock))?"
     r" ?(?P<meridiem>[ap]\.?m\b\.?|in the (?:morning|afternoon|evening)|at night)?"
 )
-_NEAR_THE_HOUR = re.compile(rf"(?:a )?(half|quarter|\d\d?|{_IN_WORDS})(?: minutes?)? (past|after|to|before) ")
-_SHORT_OF = re.compile(rf"の?({_NUMBER})分前")
+_NEAR_THE_HOUR = re.compile(rf"(?:a )?(half|quarter|\d\d?|{IN_WORDS})(?: minutes?)? (past|after|to|before) ")
+_SHORT_OF = re.compile(rf"の?({NUMBER})分前")
 _DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?")
 _MONTHS = (
     "jan(?:uary)?",
@@ -152,23 +138,12 @@ _RANKS |= {"twentieth": 20, "thirtieth": 30, "hundredth": 100}
 _NTH_DAY = re.compile(
     rf"(?:(\d+)(?:st|nd|rd|th)|({'|'.join(_RANKS)})) (?:(?:different|separate|distinct|visiting) )?(?:day|"
     rf"visit)\b"
-    rf"|day (\d+)\b|({_NUMBER})(?:日目|[回度]目の(?:来訪|訪問))"
+    rf"|day (\d+)\b|({NUMBER})(?:日目|[回度]目の(?:来訪|訪問))"
 )
 _OPTION = re.compile(
-    rf"(?:option|choice|number|選択肢) ?#?({_NUMBER})番?|({_NUMBER})番(?:目の選択肢|(?![高安多良い上]))"
+    rf"(?:option|choice|number|選択肢) ?#?({NUMBER})番?|({NUMBER})番(?:目の選択肢|(?![高安多良い上]))"
 )
-_TIER = re.compile(rf"(?:tier|ティア|ランク|等級)(?: is| should be| of|は|が)?[ -]?({_NUMBER})")
-_VAGUE: dict[str, float] = {
-    "once": 1,
-    "twice": 2,
-    "thrice": 3,
-    "a couple of": 2,
-    "a few": 3,
-    "several": 3,
-    "数": 3,
-}
-_VAGUE |= {"half a": 0.5, "half an": 0.5, "半": 0.5, "ゼロ": 0, "ふた": 2}
-_VAGUE |= dict.fromkeys(("a", "an", "next", "following", "次の", "ひと"), 1)
+_TIER = re.compile(rf"(?:tier|ティア|ランク|等級)(?: is| should be| of|は|が)?[ -]?({NUMBER})")
 
 
 class Window(Span):
@@ -182,30 +157,13 @@ class Window(Span):
         return window
 
 
-def _value(text: str) -> Decimal:
-    if text in _VAGUE:
-        return Decimal(_VAGUE[text])
-    total = group = digits = Decimal(0)
-    for piece in re.findall(rf"{_DIGITS}|[a-z]+|\S", text):
-        if piece in ("万", "k", "thousand", "million"):
-            total += ((group + digits) or 1) * {"万": 10_000, "k": 1000, **_SCALES}[piece]
-            group = digits = Decimal(0)
-        elif scale := {"十": 10, "百": 100, "千": 1000, **_SCALES}.get(piece):
-            group, digits = group + (digits or 1) * scale, Decimal(0)
-        elif piece in _KANJI:
-            digits = digits * 10 + _KANJI.index(piece)
-        else:
-            digits += Decimal(piece.replace(",", "")) if piece[0].isdigit() else _ENGLISH.get(piece, 0)
-    return total + group + digits
-
-
 def _which(table: dict[str, str], text: str) -> str:
     return next((name for name, words in table.items() if re.fullmatch(words, text)), "")
 
 
 def _range(match: re.Match[str], number: float) -> tuple[float, float]:
     if high := match["high"] or match["top"]:
-        return number, float(_value(high)) - (match["open"] == "未満")
+        return number, float(value_of(high)) - (match["open"] == "未満")
     for before, after, relate in _RELATIONS:
         if re.fullmatch(before, match["before"] or "") or re.match(
             after, match.string[match.start("after") :] if match["after"] else ""
@@ -216,11 +174,11 @@ def _range(match: re.Match[str], number: float) -> tuple[float, float]:
 
 def _span(match: re.Match[str], size: Span, number: float) -> Senses:
     top = match["high"] or match["top"]
-    number = (float(_value(top)) if top else number) + 0.5 * bool(match["half"])
+    number = (float(value_of(top)) if top else number) + 0.5 * bool(match["half"])
     span = values.limited(Span(round(size.cycles * number), round(size.seconds * number)), match[0])
     if match["role"] == "every" or (match["tail"] or "").startswith(("ごと", "おき")):
         return {"every": span}
-    low, high = _range(match, float(_value(match["number"])))
+    low, high = _range(match, float(value_of(match["number"])))
     if match["high"] or match["top"]:
         soonest = Span(round(size.cycles * low), round(size.seconds * low))
         return {"within": Window(*span, soonest)} | ({} if match["tail"] else {"span": span})
@@ -242,7 +200,7 @@ def _span(match: re.Match[str], size: Span, number: float) -> Senses:
 
 
 def _quantity(match: re.Match[str]) -> Senses:
-    value, unit = _value(match["number"]), match["unit"] or ""
+    value, unit = value_of(match["number"]), match["unit"] or ""
     unit = {"s": "sec", "m": "min", "h": "hr"}.get(unit, unit)
     if size := next((size for words, size in _SPANS.items() if re.fullmatch(words, unit)), None):
         return _span(match, size, float(value))
@@ -278,7 +236,7 @@ def _time(match: re.Match[str]) -> int | None:
     if not (match["minute"] or match["ji"] or match["oclock"] or match["meridiem"]):
         return None
     hour, minute = (
-        int(_value(match["hour"])),
+        int(value_of(match["hour"])),
         int(match["minute"] or match["fun"] or 30 * bool(match["half"])),
     )
     part = match["part"] or match["meridiem"] or ""
@@ -306,27 +264,27 @@ def quantities_at(text: str, at: int, show: Show) -> Iterator[tuple[int, Senses]
         yield match.end(), {"date": values.date_of(f"{in_tokyo(FIRST_NOON).year}-{month}-{day}")}
     if match := _NTH_DAY.match(text, at):
         nth = next(filter(None, match.groups()))
-        yield match.end(), {"nth": _RANKS.get(nth) or int(_value(nth))}
+        yield match.end(), {"nth": _RANKS.get(nth) or int(value_of(nth))}
     if match := _OPTION.match(text, at):
-        yield match.end(), {"option": str(_value(match[1] or match[2]))}
+        yield match.end(), {"option": str(value_of(match[1] or match[2]))}
     if match := _TIER.match(text, at):
-        yield match.end(), {"tier": int(_value(match[1]))}
+        yield match.end(), {"tier": int(value_of(match[1]))}
     if (match := _CLOCK.match(text, at)) and (minute := _time(match)) is not None:
         yield match.end(), {"time": minute}
         if short := _SHORT_OF.match(text, match.end()):
-            yield short.end(), {"time": (minute - int(_value(short[1]))) % DAY_MINUTES}
+            yield short.end(), {"time": (minute - int(value_of(short[1]))) % DAY_MINUTES}
     if (near := _NEAR_THE_HOUR.match(text, at)) and (match := _CLOCK.match(text, near.end())):
-        by = {"half": 30, "quarter": 15}.get(near[1]) or int(_value(near[1]))
+        by = {"half": 30, "quarter": 15}.get(near[1]) or int(value_of(near[1]))
         if (minute := _time(match)) is not None and minute % 60 == 0:
             yield (
                 match.end(),
                 {"time": (minute + (by if near[2] in ("past", "after") else -by)) % DAY_MINUTES},
             )
-    if match := re.compile(rf"(コイン|ジュエル)を?({_NUMBER})[枚個]?").match(text, at):
-        yield match.end(), {"amount": Amount(_value(match[2]), _which(_CURRENCIES, match[1]))}
-    if match := re.compile(rf"({_DIGITS}) ?([a-z]{{3,}})\b").match(text, at):
+    if match := re.compile(rf"(コイン|ジュエル)を?({NUMBER})[枚個]?").match(text, at):
+        yield match.end(), {"amount": Amount(value_of(match[2]), _which(_CURRENCIES, match[1]))}
+    if match := re.compile(rf"({DIGITS}) ?([a-z]{{3,}})\b").match(text, at):
         code = match[2].upper()
         if code in show.rates.yen_per or any(code == one.currency for one in show.platforms.values()):
-            yield match.end(), {"amount": Amount(_value(match[1]), code)}
+            yield match.end(), {"amount": Amount(value_of(match[1]), code)}
     if (match := _QUANTITY.match(text, at)) and (senses := _quantity(match)):
         yield match.end(), senses

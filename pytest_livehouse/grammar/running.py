@@ -9,9 +9,10 @@ from livehouse.core.errors import BadInput
 from livehouse.core.events import SceneStarted
 from pytest_livehouse.context import LAST_SEEN, Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
+from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.lexicon import Several
 from pytest_livehouse.grammar.meaning import PLURALS, REST
-from pytest_livehouse.grammar.parsing import Clause, each
+from pytest_livehouse.grammar.parsing import Clause
 from pytest_livehouse.grammar.quantities import Window
 from pytest_livehouse.meanings.viewers import introduced
 from pytest_livehouse.meanings.waiting import await_cycle, time_comes

@@ -194,6 +194,11 @@ class Tokeniser:
                 is_initial = len(match[0]) == 1 and (
                     re.match(f"{_HONORIFIC}|が", after) or (before and introduced)
                 )
+                more = re.match(r"\.? ([A-Z][a-z]+)\b", after)  # Mr. Tanaka, Anna Lee
+                if more and match[0][0].isupper() and not self._lexicon.senses(more[1].lower()):
+                    name = match[0] + more[0]
+                    if not self._lexicon.senses(match[0].lower()):
+                        yield match.end() + more.end(), _NAME_COST, [Token(name, {"viewer": name})]
                 is_gift = re.search(r"(?:\ban?|\d) $", text[:at]) and len(before) > 1
                 senses = {"gift" if is_gift else "viewer": match[0]}
                 yield (

@@ -8,7 +8,7 @@ from livehouse.core.inputs import Tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
-from pytest_livehouse.meanings.goods import receipt_of
+from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import tips
 
 

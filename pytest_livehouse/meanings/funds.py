@@ -11,8 +11,8 @@ from pytest_livehouse.gherkin.slots import STRANGER
 from pytest_livehouse.gherkin.values import Amount
 from pytest_livehouse.grammar.meaning import checks, does, sets
 from pytest_livehouse.meanings import sending
-from pytest_livehouse.meanings.goods import receipt_of
 from pytest_livehouse.meanings.levels import ANY_HOW, HOW, measure, setting
+from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import passing, tips
 
 

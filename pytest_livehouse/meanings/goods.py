@@ -1,26 +1,17 @@
-"""What a tip is worth, and what it buys"""
+"""What they own, and what a tip buys"""
 
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Banner, ItemGained, SceneStarted
-from livehouse.core.inputs import Tip
-from livehouse.core.records import Receipt
-from livehouse.engine.streaks import whole_tip
+from livehouse.core.events import ItemGained, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks, sets
 from pytest_livehouse.grammar.rewording import Rival
 from pytest_livehouse.meanings import sending
 from pytest_livehouse.meanings.occasions import is_performed
+from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import money
-
-
-def receipt_of(context: ScenarioContext, viewer: str) -> Receipt:
-    message = context.latest_from(viewer) if viewer else context.tip
-    if not (receipt := whole_tip(context.house.store, message.key)):
-        raise BadInput(f"the latest thing that {message.username} sent is not a tip")
-    return receipt
 
 
 @sets(
@@ -135,6 +126,8 @@ def buys(
     people: Any = (),
     ask: bool = False,
     food: bool = False,
+    only: bool = False,
+    negated: bool = False,
 ) -> None:
     """Since the latest When. `something else` is anything but what the latest tip wished for."""
     items = context.factory.show.items
@@ -148,6 +141,10 @@ def buys(
         bought = [receipt.item_id] if receipt.item_id else []
     else:
         bought = [one.item_id for one in context.events(ItemGained) if one.via != "grant"]
+    if negated and money and not bought:
+        raise BadInput("nothing was bought, so there is no price to check")
+    if only and item and not (bound or times or negated):
+        expect(set(bought) <= {item}, f"only {item}", listed(bought))
     unwanted = (item or context.receipt.wish_item_id) if else_ else None
     fitting = [
         id
@@ -221,16 +218,6 @@ def price_compares(context: ScenarioContext, than: Rival, people: Any = (), **ho
     )
 
 
-@checks("viewer credits [air name]", "Mika appears in the credits", "みかは支援者一覧に載る")
-def is_in_credits(context: ScenarioContext, viewer: str) -> None:
-    supporters, key = context.world.supporters, context.latest_from(viewer).viewer_key
-    expect(
-        any(one.viewer_key == key for one in supporters),
-        "a supporter",
-        listed(one.name for one in supporters),
-    )
-
-
 @checks(
     "item price money|tier [money tier]; item tier [thing sized]",
     "the TV costs 5,000 LC",
@@ -252,121 +239,3 @@ def story_plays(context: ScenarioContext, item: str, scene: str = "story", peopl
 @checks("kind unlock [tip thing]", "a story is unlocked", "ストーリーが解放される")
 def unlocks(context: ScenarioContext, kind: str) -> None:
     buys(context, kind=kind)
-
-
-@checks(
-    "tip|gift money [worth sized viewer become only all total];"
-    " worth|sized money [total own who sized viewer become only house all whole]",
-    "the tip counts as 15 LC",
-    "投げ銭は15LCに換算される",
-)
-def is_worth(
-    context: ScenarioContext, money: Bound, viewer: str = "", gift: str = "", people: Any = (), **how: Any
-) -> None:
-    """The latest tip. A total is of all the scenario's."""
-    lc = receipt_of(context, viewer).lc
-    if how.keys() & {"total", "all"}:
-        whose = context.latest_from(viewer).viewer_key if viewer else ""
-        keys = {one.key for one in context.sent if isinstance(one, Tip) and whose in ("", one.viewer_key)}
-        lc = sum(receipt.lc for key in keys if (receipt := whole_tip(context.house.store, key)))
-    expect_within(money, lc)
-
-
-@checks(
-    "~tip|gift worth|trend [viewer balance times only again all whole streak stay]; tip times only;"
-    "worth times|again|all|whole|thing|viewer [only all whole thing viewer]; ~worth [streak balance stay]",
-    "the tip is credited only once",
-    "投げ銭は1回だけ計上される",
-)
-def is_credited(
-    context: ScenarioContext,
-    viewer: str = "",
-    times: Bound | None = None,
-    trend: str = "",
-    again: bool = False,
-    gift: str = "",
-) -> None:
-    receipt = receipt_of(context, viewer)
-    rows = sum(one.kind == "tip" and one.tip_key == receipt.key for one in context.house.store.ledger())
-    expect_within(
-        times or Bound(1 + again, float("inf"), f"{1 + again} or more"), rows, "credits in the ledger"
-    )
-
-
-@checks(
-    "rate [tip worth money currency sized house balance trend]",
-    "the tip is converted through yen",
-    "投げ銭はレート表で換算される",
-)
-def is_converted(context: ScenarioContext, money: Bound | None = None, trend: str = "") -> None:
-    """At the rate in the show's table, to within the rounding."""
-    tip, rates = context.tip, context.factory.show.rates.yen_per
-    if tip.currency not in rates or tip.amount_micros is None:
-        raise BadInput(f"the show's table has no rate for {tip.currency or 'that tip'}")
-    yen, lc = rates[tip.currency] * tip.amount_micros * tip.count / 10**6, context.receipt.lc
-    expect(abs(yen - lc) <= 1 and (not money or money.allows(lc)), money or f"{yen:,.0f} LC", f"{lc:,} LC")
-
-
-@checks(
-    "same tip ignore; again tip ignore; same ignore",
-    "the duplicate tip is ignored",
-    "重複した投げ銭は無視される",
-)
-def repeat_is_ignored(context: ScenarioContext) -> None:
-    if sum(isinstance(one, Tip) and one.key == context.tip.key for one in context.sent) < 2:
-        raise BadInput("the latest tip has not been sent twice")
-    is_credited(context, times=Bound(1, 1, "1"))
-
-
-@checks(
-    "held [tip viewer operator mark stay balance]; operator ask|notice|waiting|owed [tip viewer]",
-    "the tip is put on hold",
-    "投げ銭は保留される",
-)
-def is_held(context: ScenarioContext, viewer: str = "") -> None:
-    receipt = receipt_of(context, viewer)
-    expect(receipt.held, "held", f"{receipt.state}, at {receipt.lc:,} LC")
-
-
-@checks(
-    "duplicate [same buy tip mark item notice say air kind thing viewer receipt own become sized]",
-    "the noodles stack",
-    "体験済みとして扱われる",
-)
-def is_marked(
-    context: ScenarioContext, duplicate: str, item: str = "", kind: str = "", viewer: str = ""
-) -> None:
-    receipt = receipt_of(context, viewer)
-    expect(receipt.duplicate == duplicate, duplicate, receipt.duplicate or "no mark")
-    expect(
-        item in ("", receipt.item_id, receipt.wish_item_id),
-        f"{duplicate} {item}",
-        receipt.duplicate and f"{duplicate} {receipt.item_id}",
-    )
-
-
-@checks(
-    "same receipt|mark [tip mark receipt own level]",
-    "the receipt has a duplicate mark",
-    "レシートに重複の印が付く",
-)
-def has_mark(context: ScenarioContext, level: str = "") -> None:
-    mark = context.receipt.duplicate
-    expect(bool(mark) != (level == "bottom"), "no mark" if level else "a mark", mark or "no mark")
-
-
-@checks(
-    "rest|all|tip balance [rest all tip own trend stay]; rest stay",
-    "the rest stays in the balance",
-    "残りは残高に入る",
-)
-def rest_is_kept(context: ScenarioContext, all_: bool = False, rest: bool = False, trend: str = "") -> None:
-    """The balance has risen by the tips, less what they bought."""
-    items, banners = context.factory.show.items, context.events(Banner)
-    left = sum(one.lc - (items[one.item_id].price if one.item_id and rest else 0) for one in banners)
-    risen = context.world.balance - context.before.balance
-    expect(
-        banners and trend != "down" and risen == left and (left or (rest and not trend)),
-        f"a rise of {left:,} LC",
-        f"{risen:,}",
-    )

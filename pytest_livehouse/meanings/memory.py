@@ -174,7 +174,8 @@ def prompt_has(
 
 
 @checks(
-    "act|episode bound [prompt who recent own say contain only last remember llm send episode]; "
+    "act|episode bound prompt|recent|last|remember [prompt who recent own say contain only last remember "
+    "llm send episode]; "
     "prompt episode [who recent own say contain last]",
     "the prompt has her last 5 actions",
     "プロンプトに直近5件の行動が含まれる",

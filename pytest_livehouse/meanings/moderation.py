@@ -11,7 +11,7 @@ from pytest_livehouse.context import ScenarioContext, expect, listed, mentions
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.directing import line_airs
-from pytest_livehouse.meanings.goods import is_credited
+from pytest_livehouse.meanings.receipts import is_credited
 from pytest_livehouse.steps import dialogue
 
 

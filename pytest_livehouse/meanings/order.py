@@ -28,7 +28,7 @@ _PLAIN = "air say who someone else rest all name send worth buy llm called ask c
     "air say who someone name send]; worth|buy|trend than first|side [first side tip item thing worth buy "
     "trend "
     "balance]",
-    "Mika is thanked before Ken",
+    "Mika is thanked before Bob",
     "みかへのお礼が最初に流れる",
 )
 def comes_first(context: ScenarioContext, than: Rival | None = None, people: Any = (), **one: Any) -> None:

@@ -9,7 +9,7 @@ from livehouse.core.inputs import Tip
 from pytest_livehouse.context import ScenarioContext, expect, listed, words_of
 from pytest_livehouse.gherkin.values import Bound, Span
 from pytest_livehouse.grammar.meaning import checks, does
-from pytest_livehouse.meanings.goods import receipt_of
+from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import passing, tips
 
 

@@ -182,14 +182,16 @@ def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **
 
 
 @checks(
-    "option win|outcome [vote buy win outcome]; vote option buy",
+    "option win|outcome [vote buy win outcome bound]; vote option buy",
     "curry wins the vote",
     "「カレー」が投票で勝つ",
 )
-def wins(context: ScenarioContext, option: str) -> None:
+def wins(context: ScenarioContext, option: str, bound: Bound | None = None) -> None:
     """An open vote is waited for."""
     poll = _decided(context)
     expect(poll.winner == _option(poll, option), f"{option} wins", poll.ballot.options[poll.winner].name.en)
+    if bound:
+        expect_within(bound, poll.counts[poll.winner], "votes")
 
 
 def _decided(context: ScenarioContext) -> Poll:

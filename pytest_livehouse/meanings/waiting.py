@@ -85,7 +85,7 @@ def bedtime_comes(context: ScenarioContext, who: str, span: Span | None = None, 
     time_comes(context, (read_time(context.factory.show.characters[who].bedtime) - early) % DAY_MINUTES)
 
 
-@does("who waking [clock become pass until]", "it is time for John to get up", "ジョンの起床時間になる")
+@does("who waking [clock become pass until]", "it is John's waking time", "ジョンの起床時間になる")
 def waking_comes(context: ScenarioContext, who: str) -> None:
     time_comes(context, read_time(context.factory.show.characters[who].wake))
 

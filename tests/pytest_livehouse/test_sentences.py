@@ -59,6 +59,17 @@ def test_sentences_hold_and_fail_where_they_should(project, lang):
         assert {one.run.__name__ for one in meanings() if one.checks} - set(failed) == set()
 
 
+@pytest.mark.parametrize(
+    "ending", ["ない", "なかった", "ません", "てこない", "ていない", "てくれない", "ないこと"]
+)
+@pytest.mark.parametrize(
+    "verb", ["みかに返事が返っ", "お礼が届か", "こたつは買わ", "雑談は続か", "称号は付か"]
+)
+def test_no_small_word_swallows_a_denial(verb, ending):
+    assert all("not" in one.senses for one in parse(verb + ending, "then", load_show(), NAMED))
+    assert parse(verb + "ない", "then", load_show(), NAMED)
+
+
 def test_each_example_in_the_reference_means_what_it_stands_for():
     def meant(meaning, example):
         table = "datatable" in meaning.parameters

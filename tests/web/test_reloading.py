@@ -2,6 +2,7 @@ import pytest
 
 from livehouse import BadInput
 from livehouse.core.clock import in_tokyo
+from livehouse.starter.review import warnings_on_reload
 from livehouse.web.launch import moment_of
 from livehouse.web.reloading import Reloader
 
@@ -9,7 +10,7 @@ from livehouse.web.reloading import Reloader
 async def test_an_edit_goes_on_air_and_a_wrong_one_leaves_the_house_running(serve, tmp_path, caplog):
     (tmp_path / "show").mkdir()
     site, reloads = await serve(livehouse_show=tmp_path / "show"), []
-    reloader = Reloader(site.house, lambda: reloads.append(True))
+    reloader = Reloader(site.house, lambda: reloads.append(True), warnings_on_reload)
 
     async def edit(text):
         (tmp_path / "show/show.toml").write_text(text, "utf-8")
@@ -28,6 +29,10 @@ async def test_an_edit_goes_on_air_and_a_wrong_one_leaves_the_house_running(serv
     assert "show.toml" in caplog.text and "goes on as it was" in caplog.text
     await tip()
     assert ("sofa" in site.house.state.inventory, site.house.state.tipped_lc, reloads) == (True, 1400, [True])
+
+    await edit('[items.sofa]\naliases = ["kill yourself"]\nname = { ja = "死ね", en = "sofa" }')
+    assert len(reloads) == 2
+    assert [one.levelname for one in caplog.records if "items.sofa.name" in one.message] == ["WARNING"]
 
 
 @pytest.mark.parametrize(

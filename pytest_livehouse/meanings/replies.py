@@ -1,0 +1,219 @@
+"""Replies and greetings"""
+
+from typing import Any
+
+from livehouse.core.errors import BadInput
+from livehouse.core.events import Heard, Line
+from livehouse.core.inputs import Comment
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, words_of
+from pytest_livehouse.gherkin.slots import SAME_VIEWER
+from pytest_livehouse.gherkin.values import Bound
+from pytest_livehouse.grammar.meaning import checks
+from pytest_livehouse.meanings.lines import about, said_by, told
+from pytest_livehouse.meanings.memory import remembers
+from pytest_livehouse.meanings.play import await_welcomes
+from pytest_livehouse.steps import comments
+
+
+@checks("~react [who tip comment viewer air]", "Eve reacts", "ジョンが反応する")
+def reacts(context: ScenarioContext, who: str = "", viewer: str = "", comment: bool = False) -> None:
+    """With any line or sound. To a comment, with a reply."""
+    if (
+        comment or (viewer and isinstance(context.latest_from(viewer), Comment))
+    ) and who not in context.factory.show.pets:
+        return replies(context, who, viewer)
+    lines = said_by(context.events(Line), who)
+    expect(lines, "a line or a sound", told(lines))
+
+
+@checks(
+    "reply [who viewer someone comment question lang text item name say times bound crowd only "
+    "each send again abuse drowsy air earn stay words]; drowsy viewer|comment [who say send];"
+    " reply lang [it];"
+    "comment fresh sized|mark [it]",
+    "John answers Bob in English",
+    "たなかに日本語で返事をする",
+)
+def replies(
+    context: ScenarioContext,
+    who: str = "",
+    viewer: str = "",
+    lang: str = "",
+    text: str = "",
+    item: str = "",
+    times: Bound | None = None,
+    bound: Bound | None = None,
+    crowd: Bound | None = None,
+    name: bool = False,
+    drowsy: bool = False,
+    only: bool = False,
+) -> None:
+    """Quoted words are the comment's, or else the reply's. An answer that is due is waited for."""
+    if not any(isinstance(one, Comment) for one in context.sent) and not viewer and context.sent:
+        return reacts(context, who)
+    context.await_replies()
+    lines = (
+        comments.replies_to(context, viewer) if viewer else [line for _, line in comments.replies(context)]
+    )
+    if any(isinstance(one, Comment) and one.text == text for one in context.sent):
+        lines, text = [line for line in lines if line.comment and line.comment.text == text], ""
+    called = context.house.driver.engine.compiled.called
+    fitting = [
+        line
+        for line in about(context, said_by(lines, who), text, item)
+        if lang in ("", comments.language_of(line))
+        and (not name or (line.comment and called(line.comment.name) in words_of(line)))
+        and (not drowsy or line.emotion == "tired")
+    ]
+    if count := times or bound or crowd:
+        return expect_within(count, len(fitting))
+    if only and (others := [line for _, line in comments.replies(context) if line not in fitting]):
+        expect(False, "no other reply", told(others))
+    expect(fitting, f"a reply{lang and f' in {lang}'}", told(lines, comments.why_unanswered(context)))
+
+
+@checks(
+    "viewer remember item|tip|thing [who item tip thing send]",
+    "they remember that Mika gave the kotatsu",
+    "みかのプレゼントを覚えている",
+)
+def remembers_gift(context: ScenarioContext, viewer: str, item: str = "", who: str = "") -> None:
+    """If the viewer has just commented, the reply names it."""
+    if not context.events(Heard):
+        return remembers(context, viewer, item=item)
+    if not (item := item or context.house.store.viewer(context.latest_from(viewer).viewer_key).gave):
+        raise BadInput(f"{viewer} has given nothing to be remembered by")
+    replies(context, who, viewer, item=item)
+
+
+@checks(
+    "lang sized|mark [it comment]", "the comment is treated as Japanese", "そのコメントは日本語と分類される"
+)
+def is_in_language(context: ScenarioContext, lang: str) -> None:
+    heard = [one.comment.lang for one in context.events(Heard)]
+    expect(heard[-1:] == [lang], lang, listed(heard[-1:], "no comment was heard"))
+
+
+@checks(
+    "reply matching [who viewer comment all each lang]",
+    "each reply is in the same language as its comment",
+    "コメントと同じ言語で返信される",
+)
+def replies_match(context: ScenarioContext, people: Any = (), viewer: str = "", lang: str = "") -> None:
+    if viewer or lang:
+        replies(context, viewer=viewer, lang=lang)
+    context.await_replies()
+    comments.replies_match(context)
+
+
+@checks(
+    "reply all|each [who comment someone lang crowd bound all each name earn]",
+    "every comment gets an answer",
+    "すべてのコメントに返事をするわけではない",
+)
+def all_answered(
+    context: ScenarioContext,
+    people: Any = (),
+    lang: str = "",
+    crowd: Bound | None = None,
+    bound: Bound | None = None,
+) -> None:
+    context.await_replies()
+    sent = [one for one in context.sent[context.first_sent :] or context.sent if isinstance(one, Comment)]
+    if count := crowd or bound:
+        expect_within(count, len(sent), "comments")
+    answered = {
+        quote.key for quote, line in comments.replies(context) if lang in ("", comments.language_of(line))
+    }
+    if not sent:
+        raise BadInput("no viewer has commented in this scenario yet")
+    expect(
+        all(one.key in answered for one in sent),
+        "a reply to each",
+        f"{len(answered)} of {len(sent)} answered",
+    )
+
+
+@checks(
+    "reply part [who comment only]; ignore part [comment]",
+    "only some of the comments are answered",
+    "一部のコメントだけに返事がある",
+)
+def some_answered(
+    context: ScenarioContext,
+    people: Any = (),
+    only: bool = False,
+    ignore: bool = False,
+    negated: bool = False,
+) -> None:
+    if negated:  # "some are not answered": the `not` is inside the `some`
+        return all_answered(context)
+    replies(context)
+    if only or ignore:
+        comments.not_all_answered(context)
+
+
+@checks(
+    "ignore rest|crowd|bound|else [rest else comment someone crowd bound]; "
+    "reply rest|else [rest else comment someone crowd bound earn who]",
+    "the rest are passed over",
+    "残りの2人は見送られる",
+)
+def are_passed_over(context: ScenarioContext, people: Any = (), **how: Any) -> None:
+    """Of the comments since the latest When, some get no reply."""
+    answered = {quote.key for quote, _ in comments.replies(context)}
+    sent = [one for one in context.sent[context.first_sent :] or context.sent if isinstance(one, Comment)]
+    left, count = sum(one.key not in answered for one in sent), how.get("crowd") or how.get("bound")
+    is_so = count.allows(left) if count else left > 0
+    expect(is_so != ("reply" in how), f"{count or 'some'} passed over", f"{left} of {len(sent)} are")
+
+
+@checks(
+    "call reply|comment|crowd [llm reply comment crowd bound times only all someone who together each same];"
+    "reply together [comment crowd bound all someone who]",
+    "no call answers more than 4 viewers",
+    "返事は1回の呼び出しで行われる",
+)
+def answered_in_calls(context: ScenarioContext, people: Any = (), **how: Any) -> None:
+    """A number of viewers is of the fullest call. With no number of calls, there is one."""
+    context.await_replies()
+    sizes = [len(one.context.threads) for one in context.requests() if one.kind == "talk"]
+    crowd, calls = how.get("crowd"), how.get("times") or how.get("bound")
+    expect(sizes, "a call for replies", "none")
+    if crowd:
+        expect_within(crowd, max(sizes), "in one call")
+    if not crowd or (calls and calls.low > 1):
+        expect_within(calls or Bound(1, 1, "1"), len(sizes), "calls")
+    if "all" in how:
+        all_answered(context)
+
+
+@checks("ignore [viewer comment who abuse text someone]", "Troll is ignored", "荒らしのコメントは無視される")
+def is_ignored(context: ScenarioContext, viewer: str = SAME_VIEWER, people: Any = (), text: str = "") -> None:
+    """They get no reply."""
+    sender = next(
+        (one.username for one in context.sent if isinstance(one, Comment) and one.text == text), viewer
+    )
+    comments.gets_no_reply(context, sender)
+
+
+@checks(
+    "greet [who viewer someone newcomer member name lang say gesture earn air]",
+    "the newcomer is welcomed",
+    "みかを歓迎する",
+)
+def greets(
+    context: ScenarioContext, who: str = "", viewer: str = "", lang: str = "", name: bool = False, **_: Any
+) -> None:
+    """A newcomer, a new member, or one who follows, shares or joins."""
+    await_welcomes(context)
+    lines = [line for line in said_by(context.events(Line), who) if line.kind in ("greeting", "welcome")]
+    called = context.latest_from(viewer or SAME_VIEWER).username if viewer or name else ""
+    spoken = called and context.house.driver.engine.compiled.called(called)
+    fitting = [
+        line
+        for line in lines
+        if (spoken in words_of(line) or (not name and line.comment and line.comment.name == called))
+        and (not lang or getattr(line, lang))
+    ]
+    expect(fitting, f"a greeting{called and f' for {called}'}", told(lines, "no greeting"))
