@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pytest_livehouse.gherkin.matching import Defined
 from pytest_livehouse.gherkin.vocabulary import Reading
+from pytest_livehouse.grammar.fitting import each
 
 # A scenario that speaks of one of these would be spoilt if each tip were thanked before the next came.
 _HURRIED = frozenset({"at_once", "waiting", "comes_first", "judge", "thanks_shrink"})
@@ -36,13 +37,18 @@ def _sends(step: Defined) -> bool:
     if isinstance(found, Reading):
         return found.step.run.__name__ in _SENDS
     return isinstance(found, list) and all(
-        clause.meaning.run.__name__ in _SENDS and clause.senses.keys().isdisjoint({"after", "ago", "time"})
+        clause.meaning.run.__name__ in _SENDS
+        and clause.senses.keys().isdisjoint({"after", "ago", "time", "before"})
         for clause in found
     )
 
 
 def _count(found: object) -> int:
-    return sum(1 + ("crowd" in one.senses) for one in found) if isinstance(found, list) else 1
+    return (
+        sum(len(each(one.senses.get("viewer"))) + ("crowd" in one.senses) for one in found)
+        if isinstance(found, list)
+        else 1
+    )
 
 
 def _waits(step: Defined) -> bool:

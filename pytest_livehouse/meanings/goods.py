@@ -100,7 +100,7 @@ def stock_changes(
 @checks(
     "buy [who tip viewer thing item else tier kind price short bound times again only fresh own ask food "
     "streak]; "
-    "buy thing|item money [who tip price worth];"
+    "buy thing|item money [who tip price worth thing item else];"
     "thing|else own|trend [who tip thing else tier kind money price worth fresh]; "
     "tier|kind thing|own [who tip thing own];"
     "thing money [tip price worth else buy]; price money [tip else];"

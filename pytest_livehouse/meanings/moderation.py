@@ -59,12 +59,18 @@ def is_passed(context: ScenarioContext, viewer: str = "", text: str = "", **what
     dialogue.gate_passes(context)
 
 
-@checks("comment remove [air viewer]", "the comment disappears from the screen", "コメントは画面から消える")
-def is_taken_down(context: ScenarioContext, viewer: str = "") -> None:
+@checks(
+    "comment|name remove [air viewer]", "the comment disappears from the screen", "コメントは画面から消える"
+)
+def is_taken_down(context: ScenarioContext, viewer: str = "", name: bool = False) -> None:
     """Nothing that is on air, or may yet be, has its words."""
-    words, house = _words_from(context, viewer), context.house
-    left = msgspec.json.encode([house.state, house.world]).decode()
-    expect(not mentions(left, [words]), f"{words!r} gone", "it is still there")
+    words = context.latest_from(viewer or SAME_VIEWER).username if name else _words_from(context, viewer)
+    expect(not _is_left(context, words), f"{words!r} gone", "it is still there")
+
+
+def _is_left(context: ScenarioContext, words: str) -> bool:
+    kept = msgspec.to_builtins([context.house.state, context.house.world])
+    return any(mentions(one, [words]) for one in dialogue.strings_in(kept))
 
 
 def _words_from(context: ScenarioContext, viewer: str) -> str:
@@ -77,8 +83,8 @@ def _words_from(context: ScenarioContext, viewer: str) -> str:
 
 
 @checks(
-    "~air comment|abuse|words [viewer say who comment abuse tip words text banner reply own contain];"
-    "~air text [say words banner whole viewer]; ~air name [viewer say banner abuse whole text original];"
+    "~air comment|abuse|words [viewer say who comment abuse tip words text banner reply own contain stay];"
+    "~air text [say words banner whole viewer]; ~air name [viewer say banner abuse whole text original stay];"
     "~air whole|viewer [viewer whole]; ~air it [viewer]",
     "the message is not shown on screen",
     "暴言は画面に表示されない",
@@ -100,4 +106,6 @@ def goes_on_air(
         context.latest_from(viewer or SAME_VIEWER).username if name else _words_from(context, viewer)
     )
     found = [one for one in dialogue.aired(context) if mentions(one, [words])]
+    if "stay" in how and "now" not in how:  # `remains`, and not `is still shown`
+        found = found if _is_left(context, words) else []
     expect(found, f"{words!r} on air", listed(found, "it did not air"))

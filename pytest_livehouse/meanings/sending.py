@@ -134,6 +134,7 @@ def comment(
     cheer: bool = False,
     option: str = "",
     ask: bool = False,
+    before: bool = False,
     buy: bool = False,
 ) -> None:
     """With no words given, they are made up to suit, in the language of the step."""
@@ -153,6 +154,8 @@ def comment(
             if not same and (count > 1 or any(getattr(one, "text", "") == words for one in context.sent)):
                 words += f" {len(context.sent) + 1}"  # or it would be taken for a repeat
         comments.comments(context, viewer, words, platform)
+    if before:  # and so was answered long ago
+        context.await_replies()
 
 
 @sets("viewer reply [who]", "Mika was answered a minute ago", "みかはさっき返事をもらった")

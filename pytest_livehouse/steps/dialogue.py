@@ -49,20 +49,20 @@ def sleep_talk(context: ScenarioContext) -> None:
     expect("sleep_talk" in kinds, "sleep_talk", listed(kinds, "silence"))
 
 
-def _strings(value: object) -> Iterator[str]:
+def strings_in(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):  # a key is never shown, and a mock viewer's is made of their name
-        yield from _strings([part for name, part in value.items() if not name.endswith(("key", "keys"))])
+        yield from strings_in([part for name, part in value.items() if not name.endswith(("key", "keys"))])
     elif isinstance(value, list | tuple):
         for part in value:
-            yield from _strings(part)
+            yield from strings_in(part)
 
 
 def aired(context: ScenarioContext) -> list[str]:
     """All the text that the screen has been sent."""
     sent = [context.house.state, *(event for event in context.events(Event, ever=True) if event.on_air)]
-    return list(set(_strings(msgspec.to_builtins(sent))))
+    return list(set(strings_in(msgspec.to_builtins(sent))))
 
 
 @then("{texts} never goes on air", "{texts}は一度も放送されない")

@@ -84,7 +84,8 @@ def threads_of(comments: Iterable[Waiting]) -> list[Thread]:
 
 
 def select(threads: list[Thread], places: int) -> list[Thread]:
-    """The best, with one of each language, in the order in which they came."""
+    """The best, with one of each language, newcomers first and otherwise in the order in which they came."""
+    threads = sorted(threads, key=lambda thread: not any(one.newcomer for one in thread))
     if len(threads) <= places:
         return threads
     ranked = sorted(threads, key=lambda thread: -max(one.score for one in thread))
