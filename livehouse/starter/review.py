@@ -141,7 +141,9 @@ def rehearse(app: App) -> list[Request]:
             llm.decide(first, "talk")
         for number in range(3):
             house.comment("youtube", f"Hello, is this day {number}?")
-        house.tip("youtube", story.price if story else 500, message=story.name.ja if story else "")
+        if "thanks" in app.request_kinds:
+            llm.then("thanks", verdicts=[])  # so that the message is judged by a call of its own
+        house.tip("youtube", story.price if story else 500, message=story.name.ja if story else "Hello")
         house.run_cycles()
         if outing := next((item for item in show.items.values() if item.kind == "outing"), None):
             house.tip("youtube", outing.price, message=outing.name.ja)

@@ -189,8 +189,7 @@ def test_a_warning_fails_only_a_strict_check():
 
 
 def test_the_rehearsal_renders_every_kind_of_prompt():
-    # The first is done at once, from authored lines. The second's only text is in the prompt for thanks too.
-    never_asked = {"performance", "verdicts"}
+    never_asked = {"performance"}  # it is done at once, from authored lines
     assert {request.kind for request in rehearse(App())} == set(App().request_kinds) - never_asked
 
 

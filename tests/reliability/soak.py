@@ -31,7 +31,7 @@ def credited(server):
 
 
 def unthanked(server):
-    return server.query("SELECT count(*) FROM tips WHERE thanks = 'due'")[0][0]
+    return server.query("SELECT count(*) FROM tips WHERE thanks != 'given'")[0][0]
 
 
 async def eventually(condition):
@@ -106,7 +106,7 @@ async def soak(folder, seconds, chromium, seed=0, packed=False):
             )
             page = await browser.new_page(viewport={"width": 640, "height": 360})
             page.on("pageerror", lambda error: page_errors.append(error.message))
-            await page.goto(server.wait_until_ready().url, timeout=120_000)
+            await page.goto(f"{server.wait_until_ready().url}?on_air=1", timeout=120_000)
             samples = await play(stage, server, page, seconds, packed)
             health = server.client.get("/healthz").json()
             await page.screenshot(path=folder / "screen.png", timeout=120_000)

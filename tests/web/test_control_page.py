@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from livehouse.core.calls import Reply
 from livehouse.core.clock import MINUTE_MS
 from livehouse.core.inputs import Cursor
 
@@ -31,6 +32,7 @@ async def test_the_worth_of_one_gift_is_multiplied_by_the_latest_count(site):
 async def test_a_bad_night(site, new_page):
     phone, driver = await new_page(375, 812), site.house.driver
     phone.on("dialog", lambda dialog: dialog.accept())
+    driver.llm.complete = lambda request: Reply(fault="rejected", detail="401: the key is not valid")
     await site.tip(platform="tiktok", amount=5, giftName="Finger Heart", username="Pest")
     await site.tip(**STREAK)
     driver.report(
@@ -42,7 +44,7 @@ async def test_a_bad_night(site, new_page):
     )
     gap = {"platform": "tiktok", "from_wall_ms": driver.now() - 9 * MINUTE_MS, "to_wall_ms": driver.now()}
     driver.submit([Cursor("tiktok.gaps", {"gaps": [gap]})])
-    driver.engine.world.llm.fault, driver.engine.world.llm.detail = "rejected", "401: the key is not valid"
+    await site.eventually(lambda: driver.engine.world.llm.fault)
     await phone.goto(f"{site.url}/control")
     await phone.fill("#token input", f"  control  {site.url}/control#token={site.token}")
     await phone.press("#token input", "Enter")

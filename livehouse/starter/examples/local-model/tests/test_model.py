@@ -9,6 +9,7 @@ THANKS = {
     "john": {"ja": "ミカさん、こたつをありがとう。", "en": "Thank you for the kotatsu, ミカ."},
     "sara": {"ja": "もう出られないかも！", "en": "We may never come out!"},
     "eve": "woof",
+    "verdicts": ["ok"],
 }
 
 
