@@ -14,6 +14,7 @@ from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
 from livehouse import Mechanic
 from livehouse.core.errors import BadInput
 from livehouse.core.show import Show
+from pytest_livehouse.gherkin.salvage import FAULT
 from pytest_livehouse.gherkin.slots import COLUMNS
 from pytest_livehouse.gherkin.suggestions import why_unknown
 from pytest_livehouse.gherkin.vocabulary import Reading, readings
@@ -75,6 +76,8 @@ def _defined(
     mechanics: tuple[Mechanic, ...],
     talk: Talk,
 ) -> Defined:
+    if (step.docstring or "").startswith(FAULT):
+        return Defined(step, keyword, BadInput(str(step.docstring).removeprefix(FAULT)))
     try:
         mine = [one for one in own if one.type in (None, keyword) and one.parser.is_matching(step.name)]
         stock = [

@@ -15,6 +15,7 @@ from pytest_bdd.parser import Feature, FeatureParser, Scenario, ScenarioTemplate
 
 from livehouse.core.errors import BadInput
 from livehouse.plumbing.files import read_text
+from pytest_livehouse.gherkin.salvage import FENCES, Salvage
 
 MAX_LINE_CHARS = 2000
 
@@ -25,31 +26,50 @@ _BEFORE_QUOTES = re.compile(r'^[^"“「『|]*')
 _BLANK = re.compile(r"<([^\W\d_][\w -]*)>")
 # People join steps with these too, though Gherkin's Japanese does not list them.
 _JAPANESE_AND = re.compile(r"^( ?)(?:でも|けれど|だが|そして|また|さらに|それから) ")
-_FENCES = ('"""', "```")
+_LANGUAGE = r"(?m)^ ?# ?language ?: ?(\S+)"
 
 
 def read_feature(path: Path, shown_as: str) -> Feature:
-    """Raises BadInput with a line for each problem, as `file:line: what is wrong`."""
+    """A faulty scenario is left to fail. For any other fault, raises BadInput: `file:line: what is wrong`."""
     if path.suffix.lower() == ".txt":
         raise BadInput(f"{shown_as}:1: the file's name must end in .feature. Take off the .txt.")
     lines = list(_evenly_spaced(read_text(path).split("\n")))
-    document: Any = None
-    problems = [
-        (number, f"this line is longer than the limit of {MAX_LINE_CHARS:,} characters")
-        for number, line in enumerate(lines, 1)
-        if len(line) > MAX_LINE_CHARS
-    ]
-    if not problems:
-        try:
-            document = Parser().parse("\n".join(lines))
-        except CompositeParserException as errors:
-            problems = [_unparsed(errors.errors[0], lines)]
-        else:
-            _settle_bullets(document.get("feature") or {})
-            problems = list(_Linter(document.get("feature"), lines).problems())
-    if problems:
+    document, problems = _parsed(lines)
+    if problems and not (document := _salvaged(lines, problems)):
         raise BadInput("\n".join(f"{shown_as}:{line}: {problem}" for line, problem in sorted(problems)))
     return _ParsedFeature(path, document).parse()
+
+
+def _parsed(lines: list[str], salvage: Salvage | None = None) -> tuple[Any, list[tuple[int, str]]]:
+    if overlong := [number for number, line in enumerate(lines, 1) if len(line) > MAX_LINE_CHARS]:
+        return None, [
+            (n, f"this line is longer than the limit of {MAX_LINE_CHARS:,} characters") for n in overlong
+        ]
+    try:
+        document: Any = Parser().parse("\n".join(lines))
+    except CompositeParserException as errors:
+        return None, [_unparsed(errors.errors[0], lines)]
+    if salvage:
+        salvage.add_steps(document.get("feature") or {})
+    _settle_bullets(document.get("feature") or {})
+    return document, list(_Linter(document.get("feature"), lines).problems())
+
+
+def _salvaged(lines: list[str], problems: list[tuple[int, str]]) -> Any:
+    """The file with its faulty scenarios set aside. None if a fault is outside any, or all are faulty."""
+    if not (dialect := _dialect_of(lines)):
+        return None
+    salvage = Salvage(lines, dialect, lambda line: _heading_meant(line, dialect))
+    while salvage.set_aside(problems) and salvage.is_any_left:
+        document, problems = _parsed(salvage.lines, salvage)
+        if not problems:
+            return document
+    return None
+
+
+def _dialect_of(lines: list[str]) -> Dialect | None:
+    language = re.search(_LANGUAGE, "\n".join(lines))
+    return Dialect.for_name(language[1] if language else "en")
 
 
 def _is_bullet(step: Node) -> bool:
@@ -95,7 +115,7 @@ def _evenly_spaced(lines: list[str]) -> Iterator[str]:
     """Gherkin wants one plain space after a keyword. Quotations, tables and doc strings are left alone."""
     fence = ""
     for line in lines:
-        if line.lstrip().startswith(fence or _FENCES):
+        if line.lstrip().startswith(fence or FENCES):
             fence = "" if fence else line.lstrip()[:3]
         elif not fence:
             line = _BEFORE_QUOTES.sub(lambda head: re.sub(r"[\s\u200b\ufeff]+", " ", head[0]), line)
@@ -106,7 +126,7 @@ def _evenly_spaced(lines: list[str]) -> Iterator[str]:
 def _unparsed(error: ParserException, lines: list[str]) -> tuple[int, str]:
     number = error.location["line"]
     line = lines[number - 1].strip() if number <= len(lines) else ""
-    language = re.search(r"(?m)^ ?# ?language ?: ?(\S+)", "\n".join(lines[:number]))
+    language = re.search(_LANGUAGE, "\n".join(lines[:number]))
     if line.startswith(("機能", "フィーチャ")) and not language:
         return (
             number,

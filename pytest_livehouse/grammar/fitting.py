@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice, product
-from math import prod
 from typing import Any
 
 from livehouse.core.errors import BadInput
@@ -47,9 +46,6 @@ def fits(
     ]
     if not all(options):
         return
-    # A word that has a place is passed over only if there are few enough of those to try each way.
-    if prod(map(len, options)) > _MAX_CHOICES:
-        options = [[name for name in some if name == FILLER or name in VALUED] or some for some in options]
     for names in islice(product(*options), _MAX_CHOICES):
         senses = _gathered(meaning, tokens, names)
         # It must say something that the meaning needs, unless it shares a verb: `and two in English`.

@@ -53,6 +53,7 @@ def split(words: str) -> list[str]:
     return [word.strip() for word in re.split("[,、\n]", words) if word.strip()]
 
 
+@lru_cache(maxsize=8192)
 def key_of(words: str) -> str:
     return re.sub(r"[\s_-]+", " ", fold_keeping_kana(words)).strip()
 
@@ -66,6 +67,7 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=..)(.)\1$", r"\1", re.sub(r"(?<=...)e$", "", word))
 
 
+@lru_cache(maxsize=8192)
 def stems(phrase: str) -> str:
     return " ".join(map(stem, phrase.split()))
 

@@ -114,6 +114,14 @@ def _with_occasion(cut: list[Token], show: Show, talk: Talk) -> tuple[Clause, ..
     return ()
 
 
+@lru_cache(maxsize=4096)
+def _candidates(keyword: str, present: frozenset[str], implied: frozenset[str]) -> list[Meaning]:
+    at_hand = present | implied
+    return [
+        one for one in meanings() if keyword in one.keywords and all(map(at_hand.intersection, one.needs))
+    ]
+
+
 class _Parser:
     def __init__(self, tokens: list[Token], keyword: str, show: Show) -> None:
         self._tokens, self._keyword, self._show = tokens, keyword, show
@@ -162,18 +170,18 @@ class _Parser:
             "viewer",
             *_SPOKEN_OF * (self._keyword == "then" and len(tokens) == len(self._tokens)),
         )
-        known = {name: value for name, value in talk.mentions if name in tacit or "it" in present}
-        known = {name: known[name] for name, _ in reversed(talk.mentions) if name in known}
-        known = dict(reversed(known.items()))  # the latest last
+        known: Senses = {}
+        for name, value in talk.mentions:
+            if name in tacit or "it" in present:
+                known.pop(name, None)  # so that the latest is last
+                known[name] = value
         if self._keyword == "when" or (self._keyword == "given" and "not" not in present):
             known.pop("viewer", None)  # a fact about the house must not become a deed of theirs
         implied = known | subject | {name: value for some in meant for name, value in some.items()}
         for keyword in self._keywords(present):
             found = [
                 (cost, Clause(meaning, senses))
-                for meaning in meanings()
-                if keyword in meaning.keywords
-                and all(group & present or group & implied.keys() for group in meaning.needs)
+                for meaning in _candidates(keyword, frozenset(present), frozenset(implied))
                 for cost, senses in sorted(
                     fits(meaning, tokens, meant, implied, subject.keys() - set(_CARRIED)),
                     key=lambda fit: fit[0],

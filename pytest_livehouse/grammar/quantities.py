@@ -113,6 +113,8 @@ _CLOCK = re.compile(
 )
 _NEAR_THE_HOUR = re.compile(rf"(?:a )?(half|quarter|\d\d?|{IN_WORDS})(?: minutes?)? (past|after|to|before) ")
 _SHORT_OF = re.compile(rf"の?({NUMBER})分前")
+_COINS = re.compile(rf"(コイン|ジュエル)を?({NUMBER})[枚個]?")
+_IN_A_CODE = re.compile(rf"({DIGITS}) ?([a-z]{{3,}})\b")
 _DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?")
 _MONTHS = (
     "jan(?:uary)?",
@@ -280,9 +282,9 @@ def quantities_at(text: str, at: int, show: Show) -> Iterator[tuple[int, Senses]
                 match.end(),
                 {"time": (minute + (by if near[2] in ("past", "after") else -by)) % DAY_MINUTES},
             )
-    if match := re.compile(rf"(コイン|ジュエル)を?({NUMBER})[枚個]?").match(text, at):
+    if match := _COINS.match(text, at):
         yield match.end(), {"amount": Amount(value_of(match[2]), _which(_CURRENCIES, match[1]))}
-    if match := re.compile(rf"({DIGITS}) ?([a-z]{{3,}})\b").match(text, at):
+    if match := _IN_A_CODE.match(text, at):
         code = match[2].upper()
         if code in show.rates.yen_per or any(code == one.currency for one in show.platforms.values()):
             yield match.end(), {"amount": Amount(value_of(match[1]), code)}

@@ -29,6 +29,7 @@ _DENIALS = {
 }  # some have a `not` inside
 _MEANS = {"lang", "drowsy", "call", "name", "platform"}  # で after one of these is `in` or `by`
 _CUT_SHORT = re.compile("な(?:い|かっ|く[てな、])|より")  # no small word may end inside one of these
+_SMALL_WORDS = {FILLER, ENDING}
 _CAST = {"who", "someone"}
 _NAME_COST, _UNKNOWN_COST = 2.6, 10
 _CONTRACTION = re.compile(
@@ -76,13 +77,13 @@ class Tokeniser:
         """The cheapest first. The others are for when a long word has swallowed one that was meant."""
         paths: dict[int, dict[tuple[str, ...], tuple[float, list[Token]]]] = {0: {(): (0, [])}}
         for at in range(len(self._text)):
-            best = sorted(paths.get(at, {}).values(), key=lambda path: path[0])[:_CUTS]
-            for end, cost, more in self._edges(at, best[0][1]) if best else ():
-                for so_far, tokens in best:
-                    path, ending = (so_far + cost, tokens + more), paths.setdefault(end, {})
-                    key = tuple(one.text for one in path[1] if one.senses.keys() - {FILLER, ENDING})
-                    if key not in ending or path[0] < ending[key][0]:
-                        ending[key] = path
+            best = sorted(paths.get(at, {}).items(), key=lambda path: path[1][0])[:_CUTS]
+            for end, cost, more in self._edges(at, best[0][1][1]) if best else ():
+                said = tuple(one.text for one in more if not one.senses.keys() <= _SMALL_WORDS)
+                ending = paths.setdefault(end, {})
+                for words, (so_far, tokens) in best:
+                    if (key := words + said) not in ending or so_far + cost < ending[key][0]:
+                        ending[key] = so_far + cost, tokens + more
         (least, first), *others = sorted(paths[len(self._text)].values(), key=lambda path: path[0])[:_CUTS]
         # No other cut may say less: `make up` must not be passed over as `make` and `up`.
         kept = [one for cost, one in others if cost < least + 2.5 and _says_as_much(one, first)]

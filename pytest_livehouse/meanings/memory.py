@@ -15,6 +15,7 @@ from pytest_livehouse.grammar.meaning import checks, does, sets
 from pytest_livehouse.grammar.rewording import Topic
 from pytest_livehouse.steps import comments
 
+_NONE_NOTED = "none. The model notes what is worth keeping, and a mock notes only news and long comments."
 _MOST_FORCED = 2000
 
 
@@ -59,7 +60,7 @@ def remembers(
     wanted += _words_of(context, topic) if topic else ["promised"] * ("promise" in what)
     held = [one.text for one in context.house.driver.engine.memories if key in ("", one.viewer_key)]
     found = [one for one in held if all(mentions(one, [word]) for word in wanted)]
-    expect(found, f"a memory of {text or item or topic or 'them'}", listed(found or held))
+    expect(found, f"a memory of {text or item or topic or 'them'}", listed(found or held, _NONE_NOTED))
 
 
 @checks(

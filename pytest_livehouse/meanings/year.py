@@ -130,5 +130,5 @@ def reads_diary(context: ScenarioContext, who: str = "", time: Any = None) -> No
         for line in context.events(Line)
         if (page := pages.get(line.character)) and line.en.startswith(page.entry)
     }
-    why = "none: it is read half an hour before the first of them goes to bed, after two hours awake"
-    expect(who in read if who else read, "a diary read aloud", listed(sorted(read), why))
+    why = "it is read half an hour before the first of them goes to bed, after two hours awake"
+    expect(who in read if who else read, "a diary read aloud", f"{listed(sorted(read))}; {why}")

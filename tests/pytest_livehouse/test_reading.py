@@ -1,5 +1,7 @@
 """Feature files as people save them, and the ones that Gherkin would pass in silence."""
 
+import re
+
 import pytest
 
 from livehouse import BadInput
@@ -96,8 +98,16 @@ def test_a_file_as_really_saved_reads_like_a_clean_one(project, data):
 )
 def test_what_would_pass_in_silence_is_refused_by_file_and_line(tmp_path, text, problem):
     (tmp_path / "a.feature").write_text(text, encoding="utf-8")
-    with pytest.raises(BadInput, match=f"^a.feature:{problem}"):
-        read_feature(tmp_path / "a.feature", "a.feature")
+    assert re.match(f"a.feature:{problem}", faults_in(tmp_path / "a.feature"))
+
+
+def faults_in(path):
+    """Of the whole file, or of the scenarios that were set aside."""
+    try:
+        steps = [step for one in read_feature(path, path.name).scenarios.values() for step in one.steps]
+    except BadInput as error:
+        return str(error)
+    return "\n".join(f"{path.name}:{one.line_number}: {one.docstring[1:]}" for one in steps if one.docstring)
 
 
 def test_a_feature_may_describe_itself(tmp_path):
@@ -111,9 +121,9 @@ def test_a_feature_may_describe_itself(tmp_path):
     [
         ("a.feature", CLEAN.encode("utf-16"), "*is not UTF-8 text*"),
         ("a.feature.txt", CLEAN.encode(), "features/a.feature.txt:1: *Take off the .txt."),
-        ("a.feature", f"Feature: F\n{GOOD}{GOOD}".encode(), "features/a.feature:4: *also named*"),
+        ("a.feature", f"Featur: F\n{GOOD}".encode(), "features/a.feature:1: *`Feature:`*"),
     ],
-    ids=["utf-16", "txt", "twins"],
+    ids=["utf-16", "txt", "heading"],
 )
 def test_an_unreadable_file_fails_the_run(project, name, data, problem):
     project.write(f"features/{name}", data)
@@ -127,3 +137,25 @@ def test_a_japanese_name_runs_under_an_ascii_locale(project, monkeypatch):
         monkeypatch.setenv(name, value)
     project.write("features/a.feature", "Feature: F\nScenario: 愛\nThen 愛情は70")
     project.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize(
+    ("faulty", "said"),
+    [
+        ("Scenario: B\nWhen a cycle passes\nThne love is 70", "*a.feature:7: *"),
+        ("Scenario: B\nA note\nThen love is 70", "*'A note' is not a step*"),
+        ("Senario: B\nThen love is 70", "*Begin it with `Scenario:`*"),
+        ("Scenario: A\nThen love is 70", "*is also named 'A'*"),
+        ("Scenario: B\nWhen a cycle passes", "*has no `Then` step*"),
+        ("Scenario Outline: B\nThen love is <a>\nExamples:\n| b |\n| 1 |", "*<a> is not among the columns*"),
+    ],
+    ids=["keyword", "note", "heading", "name", "no check", "column"],
+)
+def test_a_faulty_scenario_fails_by_itself(project, faulty, said):
+    first, last = (f"Scenario: {name}\nWhen Mika tips ¥50\nThen she is thanked" for name in "AC")
+    project.write("features/a.feature", "\n".join(["Feature: F", first, faulty, "@last", last]))
+    result = project.runpytest()
+    result.assert_outcomes(passed=2, failed=1)
+    result.stdout.fnmatch_lines([said])
+    project.runpytest("-m", "last").assert_outcomes(passed=1, deselected=2)
+    assert project.runpytest("--livehouse-check").ret == 1
