@@ -32,11 +32,12 @@ from tests.reliability.server import ROOT
 WARM_UP_S = 12
 TIP = {"platform": "youtube", "amount": 500, "username": "Mika", "message": "こたつ買って"}
 TIP_EVERY_S = 12
-# The page's hour is set in the browser, since 0.1.0 has no --start.
-AT_HOUR = """const parse = JSON.parse;
+# The hour and the weather are set in the browser, since 0.1.0 has no --start.
+OUTSIDE = """const parse = JSON.parse;
 JSON.parse = (text) => {
   const message = parse(text);
-  if (message?.state) message.state.house_ms = Date.UTC(2027, %d, 4, %d - 9);
+  const outside = { house_ms: Date.UTC(2027, %d, 4, %d - 9), weather: "%s" };
+  if (message?.state) Object.assign(message.state, outside);
   return message;
 }"""
 
@@ -101,7 +102,7 @@ async def keep_busy(client, seconds):
 
 
 @asynccontextmanager
-async def showing(tree, size, month, hour, query):
+async def showing(tree, size, month, hour, query, weather="snow"):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         launcher = Launcher(find_programs(), Path(folder))
         async with (
@@ -110,7 +111,8 @@ async def showing(tree, size, month, hour, query):
             browser(launcher, size, "127.0.0.1") as page,
         ):
             await page._call("Page.enable")
-            await page._call("Page.addScriptToEvaluateOnNewDocument", source=AT_HOUR % (month - 1, hour))
+            script = OUTSIDE % (month - 1, hour, weather)
+            await page._call("Page.addScriptToEvaluateOnNewDocument", source=script)
             await page.open(f"{client.base_url}/?{query}")
             while not await page.shows_house(as_screen=True):
                 await asyncio.sleep(0.2)
@@ -133,6 +135,7 @@ async def main():
     parser.add_argument("--size", type=Size.parse, nargs="+", default=[Size(1280, 720), Size(720, 1280)])
     parser.add_argument("--hour", type=int, nargs="+", default=[12, 21])
     parser.add_argument("--month", type=int, default=1)
+    parser.add_argument("--weather", default="snow", help="`clear` has the least motion")
     parser.add_argument("--query", default="grabbed=1", help="the page's options, by default a broadcast's")
     parser.add_argument(
         "--seconds", type=int, choices=range(TIP_EVERY_S, 601, TIP_EVERY_S), default=24, metavar="N"
@@ -140,7 +143,8 @@ async def main():
     options = parser.parse_args()
     for size in options.size:
         for hour in options.hour:
-            async with showing(options.tree.absolute(), size, options.month, hour, options.query) as shown:
+            outside = (options.month, hour, options.query, options.weather)
+            async with showing(options.tree.absolute(), size, *outside) as shown:
                 for pace in ("calm", "busy"):
                     figures = await measure(*shown[:2], size, options.seconds, pace == "busy")
                     print(
