@@ -24,7 +24,7 @@ OPEN_WORLD = """async () => {
     };
     window.pixels = (world) => {
         world.draw();
-        return new Uint32Array(world.context.getImageData(0, 0, 480, 270).data.buffer);
+        return new Uint32Array(world.glass.context.getImageData(0, 0, 480, 270).data.buffer);
     };
     window.difference = (a, b) => a.reduce((count, pixel, i) => count + (pixel !== b[i]), 0);
     return [...art.grids.keys()];

@@ -174,6 +174,7 @@ async def test_nodes_and_heap_are_flat_over_thousands_of_events(screen, size):
         # Nothing is cleared: whatever still waits has to drain by itself.
         while await page.locator(".banner, .subtitle").count():
             await screen.wait(40, step_s=10)
+        await screen.wait(2, step_s=1)  # a loop is let go at its next step
         await devtools.send("HeapProfiler.collectGarbage")
         nodes = (await devtools.send("Memory.getDOMCounters"))["nodes"]
         return nodes, (await devtools.send("Runtime.getHeapUsage"))["usedSize"]

@@ -6,12 +6,12 @@ from tests.web.screen.test_art import OPEN_WORLD
 PLAY = """([state, show]) => {
   const world = openWorld(state, show);
   state.characters.john.room = "kitchen";
-  const read = () => new Uint32Array(world.context.getImageData(0, 0, 480, 270).data.buffer);
+  const read = () => new Uint32Array(world.glass.context.getImageData(0, 0, 480, 270).data.buffer);
   const [draw, shares, changes] = [world.draw.bind(world), [], []];
   world.frame(0);
   world.draw = (region) => {
     if (region) shares.push(((region.right - region.left) * (region.bottom - region.top)) / (480 * 270));
-    draw(region);
+    return draw(region);
   };
   for (let frame = 0, before = read(); frame < 60; frame++) {
     if (frame === 30) world.setState(state, show);
@@ -31,6 +31,6 @@ async def test_frames_paint_under_half_the_picture_yet_each_is_new_and_nothing_g
     page = await screen.open((320, 180), "?sound=0")
     await page.evaluate(OPEN_WORLD)
     played = await page.evaluate(PLAY, [screen.state, screen.show])
-    assert sum(played["shares"]) / len(played["shares"]) < 0.5
-    assert played["changes"].count(0) <= 2
+    assert sum(played["shares"]) / len(played["changes"]) < 0.5
+    assert played["changes"].count(0) == 0
     assert played["stale"] == 0

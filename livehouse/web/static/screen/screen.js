@@ -6,7 +6,7 @@ import { Sound } from "./sound/sound.js";
 import { Sprites } from "./sprites.js";
 import { Banners } from "./ui/banners.js";
 import { Board } from "./ui/board.js";
-import { byId, fundName } from "./ui/dom.js";
+import { byId, cardBoxes, fundName } from "./ui/dom.js";
 import { Hud } from "./ui/hud.js";
 import { Loops } from "./ui/loops.js";
 import { Panel } from "./ui/panel.js";
@@ -17,6 +17,8 @@ import { VIEWS } from "./world/camera.js";
 import { flourish } from "./world/flourish.js";
 import { World } from "./world/world.js";
 
+const FIND_CARDS_MS = 500;
+const CARD_BORDER_PX = 8;
 const TAGS = { human: ["#2f7a7c", "#c4453f", "#5d4478", "#3d7049"], pet: ["#b85c1e", "#6d6c82"] };
 
 export class Screen {
@@ -165,6 +167,10 @@ export class Screen {
   tick(nowMs) {
     if (!this.state) return;
     for (const part of [this.banners, this.scenes, this.board, this.subtitles]) part.tick(nowMs);
+    if (!(nowMs < this.findCardsMs)) {
+      this.world.cards = cardBoxes(CARD_BORDER_PX);
+      this.findCardsMs = nowMs + FIND_CARDS_MS;
+    }
     const time = this.clock.read();
     this.hud.setTime(time);
     this.sound?.tick(this.state, time, this.voice);

@@ -1,9 +1,8 @@
 // The bubble by a speaker's head. It keeps clear of the cards; the subtitle has its words in any case.
 
-import { byId, el, fill, owned, shorten } from "./dom.js";
+import { byId, cardBoxes, el, fill, owned, shorten } from "./dom.js";
 
 const MOST_CHARS = { ja: 16, en: 30 };
-const CARDS = ".frame, .combo, #labels span";
 const EDGE_PX = 24;
 const CLEAR_PX = 14;
 const TAIL_PX = 20;
@@ -27,20 +26,9 @@ export class Bubble {
     this.findCards();
   }
 
-  // In stage pixels, and each with a margin.
   findCards() {
-    const stage = byId("stage").getBoundingClientRect();
     this.stageWidth = byId("stage").offsetWidth;
-    const scale = stage.width / this.stageWidth;
-    this.cards = [...document.querySelectorAll(CARDS)]
-      .filter((node) => node.offsetHeight && getComputedStyle(node).visibility === "visible")
-      .map((node) => node.getBoundingClientRect())
-      .map(({ left, right, top, bottom }) => ({
-        left: (left - stage.left) / scale - CLEAR_PX,
-        right: (right - stage.left) / scale + CLEAR_PX,
-        top: (top - stage.top) / scale - CLEAR_PX,
-        bottom: (bottom - stage.top) / scale + CLEAR_PX,
-      }));
+    this.cards = cardBoxes(CLEAR_PX);
   }
 
   isFree({ left, top }) {

@@ -40,6 +40,21 @@ export function shorten(text, most) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
+// Where the cards that are up lie, in stage pixels, each with a margin.
+export function cardBoxes(marginPx) {
+  const stage = byId("stage").getBoundingClientRect();
+  const scale = stage.width / byId("stage").offsetWidth;
+  return [...document.querySelectorAll(".frame, .combo, #labels span")]
+    .filter((node) => node.offsetHeight && getComputedStyle(node).visibility === "visible")
+    .map((node) => node.getBoundingClientRect())
+    .map(({ left, right, top, bottom }) => ({
+      left: (left - stage.left) / scale - marginPx,
+      right: (right - stage.left) / scale + marginPx,
+      top: (top - stage.top) / scale - marginPx,
+      bottom: (bottom - stage.top) / scale + marginPx,
+    }));
+}
+
 export const spills = (node) =>
   node.scrollHeight > node.clientHeight + 2 || node.scrollWidth > node.clientWidth + 2;
 

@@ -3,7 +3,7 @@
 // Without a graphics card a frame costs by the area that changes, and the browser knows only one rectangle of
 // change. Most things here move under ten pixels a second, so they are painted in one frame of three.
 
-const TURNS = 3;
+export const TURNS = 3;
 // At this speed a walker is in a new place in every frame.
 const BRISK_PX_S = 30;
 const BODY_PX = 14;

@@ -4,11 +4,12 @@ import { stamp } from "../sprites.js";
 import { Bitmap, pixelOf } from "./bitmap.js";
 import { Camera } from "./camera.js";
 import { Cast } from "./cast.js";
+import { Glass } from "./glass.js";
 import { Lighting } from "./lighting.js";
 import { drawGround, drawVisitors, drawWeather } from "./outdoors.js";
 import { Particles } from "./particles.js";
 import { Props } from "./props.js";
-import { Repaint } from "./repaint.js";
+import { Repaint, TURNS } from "./repaint.js";
 import { overcast, Sky, skyColours } from "./sky.js";
 import { Stage } from "./stage.js";
 
@@ -23,9 +24,8 @@ const BLACK = pixelOf([0, 0, 0]);
 const CLOCK_HAND = pixelOf([56, 35, 46]);
 
 export class World {
-  // A direct canvas goes to the display without waiting for the rest of the page, which then has nothing to do.
   constructor(canvas, plan, sprites, clock, isDirect = false) {
-    Object.assign(this, { canvas, plan, sprites, clock, isDirect, seconds: 0, gift: null });
+    Object.assign(this, { canvas, plan, sprites, clock, isDirect, seconds: 0, gift: null, cards: [] });
     this.props = new Props(plan, sprites);
     this.particles = new Particles(sprites);
     this.cast = new Cast(plan, sprites, this.props, this.particles);
@@ -34,10 +34,8 @@ export class World {
 
   setView(view) {
     this.view = view;
-    Object.assign(this.canvas, { width: view.width, height: view.height });
-    this.context = this.canvas.getContext("2d", { alpha: false, desynchronized: this.isDirect });
     [this.pen, this.near] = [0, 1].map(() => new Bitmap(view.width, view.height, view.top));
-    this.image = new ImageData(new Uint8ClampedArray(this.pen.pixels.buffer), view.width);
+    this.glass = new Glass(this.canvas, this.pen, this.isDirect);
     this.sky = new Sky(this.sprites, view);
     this.lighting = new Lighting(this.plan, view);
     this.camera = new Camera(view);
@@ -118,12 +116,15 @@ export class World {
   frame(stepS) {
     this.update(stepS);
     const isAllMoving = this.particles.hasConfetti || this.stage.isLively;
-    this.draw(this.repaint.next(this.camera.seen, this.cast.actors, isAllMoving));
+    // A part in which nothing has moved gives up its turn to the next.
+    for (let turn = 0; turn < TURNS; turn++)
+      if (this.draw(this.repaint.next(this.camera.seen, this.cast.actors, isAllMoving))) break;
     const { left, top, zoom } = this.camera.shot;
     const transform = `translate(${left}px, ${top}px) scale(${zoom})`;
     if (transform !== this.transform) this.canvas.style.transform = this.transform = transform;
   }
 
+  // Says whether the picture has changed where it can be seen.
   draw(region = this.camera.seen) {
     const { pen, view } = this;
     const { time, colours } = this.lookOut();
@@ -131,8 +132,12 @@ export class World {
     if (this.stage.set) this.stage.drawSet(pen, view, this.seconds);
     else this.drawHome(time, colours);
     this.particles.draw(pen);
-    const { left, right, top, bottom } = pen.region;
-    this.context.putImageData(this.image, 0, 0, left, top - view.top, right - left, bottom - top);
+    return this.glass.show((x, y) => this.isSeen(x, y));
+  }
+
+  isSeen(worldX, worldY) {
+    const [x, y] = this.camera.toStage(worldX, worldY);
+    return !this.cards.some(({ left, right, top, bottom }) => left < x && x < right && top < y && y < bottom);
   }
 
   // The hour and the sky's colours change too slowly to be worked out for every frame.
