@@ -39,6 +39,8 @@ def emptiness(steps: list[Defined], context: ScenarioContext) -> str:
     checks = [one for one in steps if one.keyword == "then"]
     if not checks:
         return "none of this scenario's steps is a check"
+    if not all(edit.is_met for edit in context.marks.get("edits", ())):
+        return "the model was never asked for the line or verdict that a step gave it, so that went untested"
     if any(one.keyword == "when" for one in steps) or not all(_is_negative(one, context) for one in checks):
         return ""
     # A Given can set a state that is worth checking, or do what a When does.

@@ -20,6 +20,7 @@ _SCENERY = frozenset(
     {"house", "again", "only", "before", "first", "last", "each", "fresh", "stay", "else", "watch", "contain"}
     | {"at_once", "together", "daily", "whole", "name", "become", "recent", "original", "order"}
 )
+_DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}
 
 
@@ -37,6 +38,8 @@ def fits(
     """Each way to give every token a place, and its cost: words passed over, and things left unsaid."""
     allowed = meaning.allows | (_ON_ANY_CHECK if meaning.checks else _ON_ANY_DEED)
     spare = {FILLER} if meaning.checks else _SCENERY | {FILLER}
+    if not any(token.senses.keys() & _DOING for token in tokens):
+        spare = spare - {"name"}  # `her name is "Mi"` is no comment
     noted = ["at_once"]  # whatever other place its word takes
     if "viewer" in allowed and not meaning.checks:
         allowed, noted = allowed | TRAITS, [*noted, "newcomer"]

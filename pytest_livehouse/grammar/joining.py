@@ -72,6 +72,9 @@ def _options(tokens: list[Token]) -> list[Token]:
     """Where a vote is spoken of, whatever is named may be on its ballot."""
     if not any(one.senses.keys() & {"vote", "win", "options"} for one in tokens):
         return tokens
+    numbers = [str(one.senses["bound"]) for one in tokens if one.senses.keys() == {"bound"}]
+    if numbers[:2] == ["1", "2"] and any(one.senses.keys() & {"options", "between"} for one in tokens):
+        tokens = [one for one in tokens if one.senses.keys() != {"bound"}]  # 1 curry and 2 ramen
     done: list[Token] = []
     for token in tokens:
         if UNKNOWN in token.senses:

@@ -63,7 +63,7 @@ def stem(word: str) -> str:
     """Crude, but the same for a word of the lexicon and for each of its inflections."""
     word = data()["irregular"].get(word, word)
     word = re.sub(r"(?<=..)i(?:es|ed)$", "y", word)
-    word = re.sub(r"(?<=...)(?:ing|ed)$|(?<=..[^s])s$", "", word)
+    word = re.sub(r"(?<=...)(?:ings?|ed)$|(?<=..[^s])s$", "", word)
     return re.sub(r"(?<=..)(.)\1$", r"\1", re.sub(r"(?<=...)e$", "", word))
 
 
@@ -156,6 +156,9 @@ class Lexicon:
         for name, words in data()["words"].items():
             concept, _, id = name.partition(":")
             if concept in ("action", "item") and id.split("|")[0] not in getattr(show, sections[concept]):
+                continue
+            if name == "option":  # a dish that a writer may put on a ballot, as it is written
+                yield from ((word, concept, word) for word in split(words))
                 continue
             value = self._value(concept, id)
             if concept in ("pronoun", "link"):  # what a pronoun stands for is filled in apart

@@ -136,6 +136,8 @@ class _Parser:
             later = [one for one in tokens[end:] if FILLER not in one.senses]
             if later and "not" in later[0].senses and (len(later) == 1 or not later[0].text.isascii()):
                 continue  # 持って|いない is one verb
+            if len(later) == 1 and "air" in later[0].senses and not later[0].text.isascii():
+                continue  # 500LCと|表示される
             if clause := self._clause(tokens[start:end], talk, self._verb_after(end) | subject):
                 if all(FILLER in token.senses for token in tokens[end:]):
                     return (clause,)

@@ -22,7 +22,7 @@ _CURRENCIES = {
     "USD": r"(?:us)?\$|(?:us )?dollars?|bucks?|米?ドル",
     "EUR": "€|euros?|ユーロ",
     "GBP": "£|pounds?|ポンド",
-    "KRW": "₩|won|ウォン",
+    "KRW": "₩|(?:korean )?won|ウォン",
     "CAD": r"ca\$|canadian dollars?|カナダドル",
     "AUD": r"a\$|australian dollars?|豪ドル",
     "INR": "₹|rupees?|ルピー",
@@ -89,7 +89,7 @@ _AFTER = "|".join(relation[1] for relation in _RELATIONS)
 _SIGN = r"(?:us|nt|ca|a)?\$|[¥€£₩₹]|(?:jpy|usd|eur|gbp) ?"
 _UNIT = "|".join([*_SPANS, *_CURRENCIES.values(), *_COUNTERS.values()])
 _PADDING = (
-    "(?:more|single|further|full|whole|game|in-game|house|quiet|silent|additional|extra|different|separate|distinct|previous"
+    "(?:more|single|further|full|whole|entire|game|in-game|house|quiet|silent|additional|extra|different|separate|distinct|previous"
     r"|earlier|consecutive|straight|calendar|real|simulated) "
 )
 _QUANTITY = re.compile(
@@ -196,7 +196,7 @@ def _span(match: re.Match[str], size: Span, number: float) -> Senses:
         return {role: edge, "longer": span} if high == inf else {role: edge, "shorter": span, "within": span}
     if match["tail"] in (" ago", " earlier", "前に"):
         return {"ago": span}
-    if match["role"] == "after" or match["tail"]:
+    if match["role"] == "after" or match["tail"] not in (None, "", "に", "まで"):
         return {"after": span}
     return {"span": span}
 

@@ -51,7 +51,19 @@ def occasions(cut: Cut) -> Iterator[tuple[Cut, Cut]]:
         if token.text in ("when", "once", "after", "as soon as"):
             end = len(cut) if at else next((n for n, one in enumerate(cut) if one.text == ","), 0)
             yield cut[at + 1 : end], [*cut[:at], *cut[end + 1 :]]
-        elif token.text in ("たら", "と", "ば", "後", "後に", "あと", "あとに", "とき", "時点で", "ても"):
+        elif token.text in (
+            "たら",
+            "と",
+            "ば",
+            "後",
+            "後に",
+            "後も",
+            "あと",
+            "あとに",
+            "とき",
+            "時点で",
+            "ても",
+        ):
             yield cut[:at], cut[at + 1 :]
 
 

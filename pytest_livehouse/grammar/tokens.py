@@ -27,9 +27,18 @@ _DENIALS = {
     "safe",
     "idle",
 }  # some have a `not` inside
-_MEANS = {"lang", "drowsy", "call", "name", "platform"}  # で after one of these is `in` or `by`
+_MEANS = {
+    "lang",
+    "anonymous",
+    "price",
+    "drowsy",
+    "call",
+    "name",
+    "platform",
+}  # で after one of these is `in` or `by`
 _CUT_SHORT = re.compile("な(?:い|かっ|く[てな、])|より")  # no small word may end inside one of these
 _SMALL_WORDS = {FILLER, ENDING}
+_CODE = re.compile(r"[A-Za-z][\w-]*\d|[A-Z]{3}\b", re.ASCII)  # of an id or a currency
 _CAST = {"who", "someone"}
 _NAME_COST, _UNKNOWN_COST = 2.6, 10
 _CONTRACTION = re.compile(
@@ -47,7 +56,7 @@ _HONORIFIC = "さん|くん|君|ちゃん|様|さま|氏"
 _JAPANESE_NAME = re.compile(
     rf"(?!(?<=[^、にとてら])の)([ぁ-ん]{{2,6}}?|[ァ-ヶー]{{2,10}}|"
     rf"[一-龥々]{{1,4}}(?:[ぁ-ねは-ん]{{1,3}}?)??)([a-z\d]*)(?:{_HONORIFIC})?"
-    rf"(?=が(?!が)|は|から|も|と(?![がも]|{_HONORIFIC})|、|を(?:ミュート|ban|ブロック)"
+    rf"(?=が(?!が)|は|から|も|と(?![がも]|{_HONORIFIC})|、|に(?:お?返[事信]|答え)|を(?:ミュート|ban|ブロック)"
     r"|の(?:投げ銭|スパチャ|お?名前|コメント|メッセージ|ギフト|発言|チップ|言葉))"
 )
 _HONOURED = re.compile(  # with an honorific, it is a name wherever it stands
@@ -181,8 +190,8 @@ class Tokeniser:
             return
         if (
             before
-            and "id" in before[-1].senses
-            and (match := re.compile(r"[a-z][\w-]*\d", re.ASCII).match(text, at))
+            and before[-1].senses.keys() & {"id", "currency"}
+            and (match := _CODE.match(self._written, at))
         ):
             yield match.end(), 0.9, [Token(match[0], {"text": self._written[at : match.end()]})]
         if match := _NUMBERED.match(text, at):
@@ -219,7 +228,10 @@ class Tokeniser:
                 begun = any(one.senses.keys() & {"amount", "text", "tip", "gift"} for one in before)
                 if begun and not text.startswith(("が", "から", "も"), match.end()):
                     continue  # the 贈った of 贈ったとき
-                if re.search(r"[をにでへ][a-z\d]", name) or (text[at - 1 : at], text[match.end()]) == (
+                if re.search(r"[をにでへ][a-z\d]|ない|ません|なかっ", name) or (
+                    text[at - 1 : at],
+                    text[match.end()],
+                ) == (
                     "を",
                     "と",
                 ):
@@ -246,7 +258,7 @@ class Tokeniser:
             rf"の(?:投げ銭|スパチャ)",
             after,
         ) or (
-            before[-1].senses.keys() & {"named", "mute", "ban"}
+            (before[-1].senses.keys() & {"named", "mute", "ban"} and "tip" not in before[-2:][0].senses)
             or "name" in next((one.senses for one in reversed(before) if FILLER not in one.senses), ())
             or before[-1].text.lower() in ("viewer", "user", "from")
             if before

@@ -169,14 +169,14 @@ def argument_is_over(context: ScenarioContext, scene: str, people: Any = ()) -> 
     household.made_up(context)
 
 
-@checks("peace [who again]", "they are on good terms again", "二人は仲良しに戻る")
+@checks("peace [who again back]", "they are on good terms again", "二人は仲良しに戻る")
 def at_peace(context: ScenarioContext, people: Any = ()) -> None:
     arguing = context.world.arguing
     expect(not arguing, "peace", why_no(context, "makeup") if arguing else "they are not arguing")
 
 
-@checks("happening [event air who]", "the family photo happens", "家族写真のイベントが起きる")
-def happens(context: ScenarioContext, happening: str, people: Any = ()) -> None:
+@checks("happening [event air who effect]", "the family photo happens", "家族写真のイベントが起きる")
+def happens(context: ScenarioContext, happening: str, people: Any = (), effects: Any = ()) -> None:
     """Any of the show's happenings, by id or title."""
     ids = [event.id for event in context.events(SceneStarted) if event.id]
     expect(happening in ids, happening, listed(ids, "no happening"))

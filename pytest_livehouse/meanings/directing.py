@@ -23,6 +23,7 @@ class _Editor:
         self._llm: LLM = context.script.otherwise
         self.name, self.mock, self.is_met = self._llm.name, self._llm.mock, False
         context.script.otherwise = self
+        context.marks.setdefault("edits", []).append(self)
 
     def complete(self, request: Request) -> Reply:
         reply = self._llm.complete(request)
@@ -157,7 +158,7 @@ def line_airs(context: ScenarioContext, block: bool = False, people: Any = ()) -
 
 
 @checks(
-    "erase [viewer someone name house all remember]; viewer ban|remove [someone name ban remove]",
+    "erase [viewer someone name house all remember]; viewer ban|remove [sized someone name ban remove]",
     "Mika is erased, as in a ban",
     "みかの記録は消去される",
 )

@@ -182,7 +182,7 @@ def thanks_backers(context: ScenarioContext, people: Any = ()) -> None:
 
 
 @checks(
-    "neighbour rest|item|food|share [who rest item food share send tip gesture thing trend]",
+    "neighbour rest|item|food|share [who rest part item food share send tip gesture thing trend]",
     "the spare noodles go to the neighbours",
     "余った分はご近所におすそ分けされる",
 )

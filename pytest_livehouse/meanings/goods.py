@@ -61,7 +61,7 @@ def wish_is_granted(context: ScenarioContext, viewer: str = "", item: str = "", 
 @checks(
     "item own [who bound target house only stay become unlock thing kind event fresh done]; "
     "~item unlock [who thing kind event fresh done]; item bound|target [only stay become];"
-    " ~item room [own air]; ~item air; ~item not",
+    " ~item room [own air fresh]; ~item air; ~item not",
     "the house still has only one kotatsu",
     "カップ麺が2個になる",
 )
@@ -98,7 +98,8 @@ def stock_changes(
 
 
 @checks(
-    "buy [who tip viewer thing item else tier kind price short bound times again only fresh own ask food "
+    "buy [who tip viewer thing item else tier kind price short done bound times again only fresh own ask "
+    "food "
     "streak]; "
     "buy thing|item money [who tip price worth thing item else];"
     "thing|else own|trend [who tip thing else tier kind money price worth fresh]; "

@@ -76,7 +76,7 @@ def _stat(context: ScenarioContext, who: str, stat: str, how: dict[str, Any]) ->
 
 
 @checks(
-    f"who stat {HOW}|stay [each all {ANY_HOW}]",
+    f"who stat {HOW}|stay [air each all {ANY_HOW}]",
     "John's stress has dropped by at least 5",
     "ジョンの空腹度が3減る",
 )
@@ -111,7 +111,7 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
 
 
 @checks(
-    f"~balance {HOW}|stay [who own rest tip house {ANY_HOW}]; ~own money [who only house];"
+    f"~balance {HOW}|stay [air who own rest tip house {ANY_HOW}]; ~own money [who only house];"
     f" ~balance [own who house];"
     f" rest money [balance own]; "
     f"who tip money [action]; ~trend money|delta [who own rest delta money house action only all]",

@@ -106,7 +106,7 @@ def gesture_is_welcomed(context: ScenarioContext, gesture: str, text: str) -> No
 
 @checks(
     "greet many [who bound times someone];"
-    "greet together|singly|each|all [who someone crowd all name together singly each say bound times "
+    "greet together|singly|each|all [who someone crowd all name together singly each say spoken bound times "
     "gesture]",
     "they are greeted together",
     "まとめて挨拶される",

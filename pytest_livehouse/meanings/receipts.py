@@ -19,6 +19,16 @@ def receipt_of(context: ScenarioContext, viewer: str) -> Receipt:
     return receipt
 
 
+@checks(
+    "viewer dearest tip item [stay]",
+    "Mika's best gift is the kotatsu",
+    "みかの一番のプレゼントはこたつである",
+)
+def gave(context: ScenarioContext, viewer: str, item: str) -> None:
+    best = context.house.store.viewer(context.latest_from(viewer).viewer_key).gave
+    expect(best == item, item, best or "nothing")
+
+
 @checks("viewer credits [air name]", "Mika appears in the credits", "みかは支援者一覧に載る")
 def is_in_credits(context: ScenarioContext, viewer: str) -> None:
     supporters, key = context.world.supporters, context.latest_from(viewer).viewer_key

@@ -28,7 +28,7 @@ def reacts(context: ScenarioContext, who: str = "", viewer: str = "", comment: b
 
 @checks(
     "reply [who viewer someone comment question lang text item name say times bound crowd only "
-    "each send again abuse drowsy air earn stay words]; drowsy viewer|comment [who say send];"
+    "each send again abuse drowsy air earn stay words spoken use]; drowsy viewer|comment [who say send];"
     " reply lang [it];"
     "comment fresh sized|mark [it]",
     "John answers Bob in English",
@@ -49,6 +49,8 @@ def replies(
     only: bool = False,
 ) -> None:
     """Quoted words are the comment's, or else the reply's. An answer that is due is waited for."""
+    if not context.sent and not context.events(Heard, ever=True):
+        raise BadInput("no viewer has commented in this scenario yet")
     if not any(isinstance(one, Comment) for one in context.sent) and not viewer and context.sent:
         return reacts(context, who)
     context.await_replies()
@@ -198,7 +200,7 @@ def is_ignored(context: ScenarioContext, viewer: str = SAME_VIEWER, people: Any 
 
 
 @checks(
-    "greet [who viewer someone newcomer member name lang say gesture earn air]",
+    "greet [who viewer someone newcomer member name lang say spoken words gesture earn air]",
     "the newcomer is welcomed",
     "みかを歓迎する",
 )

@@ -37,7 +37,7 @@ def screen_reloads(context: ScenarioContext) -> None:
 
 
 @checks(
-    "owed|safe [rest thank viewer tip item perform stay air banner scene event thing buy mark]",
+    "owed|safe [restart rest thank viewer tip item perform stay air banner scene event thing buy mark]",
     "the thanks are still owed",
     "お礼は未表示のまま残る",
 )
@@ -73,7 +73,7 @@ def one_line_at_a_time(context: ScenarioContext, bound: Bound | None = None) -> 
 
 
 @checks(
-    "brevity [thank who tip someone all name become air say crowd many rest];"
+    "brevity [only thank who tip someone all name become air say crowd many rest];"
     " thank together [tip all someone who]",
     "the thanks shrink to a roll call",
     "お礼は人数だけになる",

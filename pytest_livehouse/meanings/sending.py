@@ -110,8 +110,9 @@ def same_tip_again(context: ScenarioContext, times: Bound | None = None, platfor
 
 @does(
     f"text [comment ask question greet cheer abuse {_COMMENT}];"
-    f"comment|question|greet|cheer|abuse [{_COMMENT} comment question greet cheer abuse ask thing];"
-    f"item ask|comment [buy {_COMMENT} ask comment]; option comment|send|say [{_COMMENT} comment];"
+    f"comment|question|greet|cheer|abuse [{_COMMENT} comment question greet cheer abuse ask thing within];"
+    f"viewer reply text [who platform]; item ask|comment [buy {_COMMENT} ask comment];"
+    f" option comment|send|say [{_COMMENT} comment];"
     f"~lang|viewer|someone say [{_COMMENT} thing]; ~lang send [{_COMMENT}]",
     'a newcomer writes "Go John!" in the TikTok chat',
     "たなかが英語でコメントする",

@@ -100,7 +100,7 @@ def talks_in_sleep(context: ScenarioContext, who: str = "") -> None:
 
 @checks(
     "thank [who viewer someone tip gift name say text item lang words all times bound only again "
-    "anonymous comment air send scene each crowd drowsy earn gesture amount fund buy];"
+    "anonymous spoken comment air send scene each crowd drowsy earn gesture amount fund buy];"
     "name say viewer [who]; ~name spoken viewer [who]",
     "Sara thanks Mika for the kotatsu",
     "みかにお礼を言う",
@@ -169,8 +169,12 @@ def thanks(
         expect(named or (covered and (anonymous or not name)), f"thanks to {tipper.username}", told(lines))
 
 
-@checks("spoken text [viewer name who only]", 'the name is read as "yuzu"', "名前は「ゆず」と発音される")
-def is_called(context: ScenarioContext, text: str, viewer: str = "", people: Any = ()) -> None:
+@checks(
+    "spoken text [viewer name who only sound]", 'the name is read as "yuzu"', "名前は「ゆず」と発音される"
+)
+def is_called(
+    context: ScenarioContext, text: str, viewer: str = "", people: Any = (), sound: str = ""
+) -> None:
     called = context.house.driver.engine.compiled.called(context.latest_from(viewer or SAME_VIEWER).username)
     expect(called in (text, plain_name(text)), text, called)
     context.await_replies()

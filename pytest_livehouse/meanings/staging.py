@@ -77,7 +77,7 @@ def put_in_room(context: ScenarioContext, people: list[str], room: str) -> None:
 
 
 @does(
-    "~who action [other together become span room buy attempt times money]; who attempt spending money",
+    "~who action [other together become span room send buy attempt times money]; who attempt spending money",
     "John takes Eve for a walk",
     "サラが料理をしている",
 )

@@ -179,7 +179,8 @@ def visits(
 
 
 @does(
-    "viewer newcomer|someone|watch|regular|bad_name|bot [newcomer someone named watch platform lang];"
+    "viewer newcomer|someone|watch|present|regular|bad_name|bot [present newcomer someone named watch "
+    "platform lang];"
     "~regular|newcomer|bad_name|bot [viewer crowd watch platform present]; ~viewer named|name [named name]",
     "Mika is a regular",
     "みかは初見の視聴者である",
@@ -189,6 +190,7 @@ def is_viewer(
     viewer: str = STRANGER,
     newcomer: bool = False,
     watch: bool = False,
+    present: bool = False,
     platform: str = "",
     lang: str = "",
     crowd: Any = None,
@@ -200,7 +202,7 @@ def is_viewer(
         raise BadInput(f"{viewer} has been here already")
     if lang:
         context.marks[f"lang {viewer}"] = lang
-    if watch:
+    if watch or present:
         are_watching(context, platform=platform or "youtube")
     known(context, viewer, platform or None)
 

@@ -51,7 +51,7 @@ def _option(poll: Poll, text: str) -> str:
 
 @does(
     "vote|options [vote options open option operator who between food action project ask own comment air "
-    "bound send buy question stage]",
+    "bound send buy question stage decision]",
     "a vote is open between curry and ramen",
     "晩ごはんの投票が行われている",
 )
@@ -89,7 +89,8 @@ def _question_with(context: ScenarioContext, names: list[str], action: str) -> t
 @does(
     "vote option|bound viewer|someone|crowd|many [platform crowd many option bound times send comment "
     "same all];"
-    "option vote bound [own trend leading]; vote viewer|crowd [platform times]",
+    "viewer|someone|crowd option buy [vote]; option vote bound [own trend leading];"
+    " vote viewer|crowd [platform times]",
     "3 viewers vote for curry",
     "みかが「2」に投票する",
 )
@@ -155,7 +156,7 @@ def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, 
     "vote option|bound|worth|viewer|comment|trend|mark|sized [option bound delta target worth viewer "
     "comment trend "
     "own sized "
-    "mark times only again become send someone stay]",
+    "mark air board times only again become send someone stay]",
     "curry has 2 votes",
     "みかのコメントは票に数えられる",
 )
@@ -182,16 +183,36 @@ def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **
 
 
 @checks(
-    "option win|outcome [vote buy win outcome bound]; vote option buy",
+    "option win|outcome|lose [vote buy win outcome bound]; vote option buy",
     "curry wins the vote",
     "「カレー」が投票で勝つ",
 )
-def wins(context: ScenarioContext, option: str, bound: Bound | None = None) -> None:
+def wins(context: ScenarioContext, option: str, bound: Bound | None = None, lose: bool = False) -> None:
     """An open vote is waited for."""
     poll = _decided(context)
-    expect(poll.winner == _option(poll, option), f"{option} wins", poll.ballot.options[poll.winner].name.en)
+    leaders = [id for id, votes in poll.counts.items() if votes == poll.counts[poll.winner]]
+    if len(leaders) > 1 and _option(poll, option) in leaders:
+        raise BadInput(f"{option} was level with another, so chance decided. Give one option the most votes.")
+    expect(
+        (poll.winner == _option(poll, option)) != lose,
+        f"{option} {'loses' if lose else 'wins'}",
+        poll.ballot.options[poll.winner].name.en,
+    )
     if bound:
         expect_within(bound, poll.counts[poll.winner], "votes")
+
+
+@checks("option leading [vote]", "curry is in the lead", "カレーがリードしている")
+def leads(context: ScenarioContext, option: str) -> None:
+    counts = dict((poll := _poll(context)).counts)
+    votes = counts.pop(_option(poll, option))
+    expect(votes > max(counts.values()), f"most votes for {option}", poll.counts)
+
+
+@checks("vote closed|over [closed over]", "the vote is closed", "投票は終了している")
+def vote_is_closed(context: ScenarioContext) -> None:
+    winner = _poll(context).winner
+    expect(winner, "a closed vote", "it has closed" if winner else "it is open")
 
 
 def _decided(context: ScenarioContext) -> Poll:

@@ -21,7 +21,13 @@ _MORNING = 9 * 60 + 30
 
 def await_cycle(context: ScenarioContext) -> None:
     """What was forced or directed shows only in the next cycle. If no step has let one pass, it does."""
-    is_set = "directed" in context.marks or (context.forced and not context.sent)
+    if context.sent:
+        is_set = "directed" in context.marks
+    else:  # a When that let a few minutes pass has said how many
+        is_set = (
+            bool(context.forced or "directed" in context.marks)
+            and context.house.house_ms == context.since_house_ms
+        )
     if is_set and not (context.setting_up or context.time_has_passed or context.world.paused):
         context.house.run_cycles()
 
@@ -179,12 +185,12 @@ def resume(context: ScenarioContext) -> None:
     passing.resume(context)
 
 
-@does("restart [operator house crash back visit]", "the server is restarted", "サーバーを再起動する")
+@does("restart [over operator house crash back visit]", "the server is restarted", "サーバーを再起動する")
 def restart(context: ScenarioContext) -> None:
     passing.restart(context)
 
 
-@does("llm fault [become reply]; ~outage [house]", "the LLM is down", "LLMが落ちている")
+@does("llm fault [become reply send]; ~outage [house]", "the LLM is down", "LLMが落ちている")
 def llm_fails(context: ScenarioContext, fault: Fault = "unavailable") -> None:
     llm.keeps_failing(context, fault)
 
@@ -224,6 +230,15 @@ def crashes(context: ScenarioContext) -> None:
 @checks("house pause", "the house is paused", "配信は一時停止している")
 def is_paused(context: ScenarioContext) -> None:
     expect(context.world.paused, "paused", "paused" if context.world.paused else "running")
+
+
+@checks("clock backward [house]", "the clock does not go backwards", "時刻は巻き戻らない")
+def time_goes_back(context: ScenarioContext) -> None:
+    """The house's, since the latest When."""
+    back_ms = context.since_house_ms - context.house.house_ms
+    expect(
+        back_ms > 0, "an earlier time", f"{abs(back_ms) // 60_000} minutes {'back' if back_ms > 0 else 'on'}"
+    )
 
 
 @checks("time clock; time", "the clock is at 1pm", "午後1時になっている")

@@ -160,7 +160,7 @@ def clock_jumps(context: ScenarioContext, span: Span, backward: bool = False) ->
 
 
 @does(
-    "house stopped span [again open restart resume]; stopped span restart|resume",
+    "house|it stopped span [again open restart resume]; stopped span restart|resume",
     "the house is stopped for 3 hours and started again",
     "配信を3時間停止して再起動する",
 )

@@ -25,6 +25,14 @@ import pytest
         ("Then the house has no piano", "*has no When*"),
         ("* the seed is 3\n* a cycle passes", "*none of this scenario's steps is a check"),
         ("When John tips ¥500\nThen John is still thanked", "*as the character, or as the viewer*"),
+        ("When a cycle passes\nThen nobody replies", "*no viewer has commented*"),
+        ("Given a vote is open\nWhen the vote closes\nThen curry wins", "*so chance decided*"),
+        (
+            'Given the model replies "Pay up"\nWhen 1 second passes\nThen "Pay up" does not air',
+            "*never asked*",
+        ),
+        ("Given John's hunger is 0\nWhen 1 second passes\nThen John eats", "*as no time has passed*"),
+        ("When Mika tips ¥500\nThen Mika is thanked first", "*nothing else was sent*"),
         ("Given it is 3 o'clock\nThen John is asleep", "*2 ways: 3am or 3pm*"),
         (
             "Given John has stress 70 and mood 20\nWhen a cycle passes\nThen the couple have argued",
