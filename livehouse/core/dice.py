@@ -1,6 +1,7 @@
 """Randomness that is a function of the seed, a purpose and an id, and so needs no saving."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import TypeVar
 
@@ -32,5 +33,6 @@ class Dice:
         return choices[self.below(len(choices))]
 
 
+@lru_cache(maxsize=512)  # the tests of a suite mostly share a seed
 def _hash(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=20).digest())

@@ -12,6 +12,7 @@ _LAUGHTER = re.compile(r"(?<![a-z])w+$")
 _NUMERALS = tuple(zip("一二三四", "1234", strict=True))
 
 
+@lru_cache(maxsize=1024)
 def _letters(text: str) -> str:
     letters = _NOT_LETTERS.sub("", fold(text))
     for numeral, digit in _NUMERALS:  # several times quicker than `translate`
@@ -26,11 +27,14 @@ class Callwords:
         self._meanings = {key: id for id, some in words.items() for word in some if (key := _letters(word))}
         self._parts = tuple(sorted({*self._meanings, *filter(None, map(_letters, padding))}, key=len)[::-1])
         self._any_word = re.compile("|".join(map(re.escape, self._meanings)))
+        self._initials = {part[0] for part in self._parts}
         self.meaning_of = lru_cache(maxsize=256)(self._meaning_of)
 
     def _meaning_of(self, text: str) -> str | None:
         """None unless the comment calls out exactly one. A question, such as "curry?", calls nothing."""
         if len(text) > _LONGEST_CALL or text.rstrip().endswith(("?", "？")):
+            return None
+        if text[:2].isalnum() and _letters(text[:2])[:1] not in self._initials:  # as with most talk
             return None
         letters = _LAUGHTER.sub("", _letters(text))
         if not self._any_word.search(letters):

@@ -1,5 +1,6 @@
 """/api/mock: tips, comments and time for a house that is only practising."""
 
+import asyncio
 import re
 import secrets
 import unicodedata
@@ -139,6 +140,7 @@ class MockApi:
         )
         before = whole_tip(self._house.store, tip.key)
         receipt = self._driver.submit([tip]).receipts[0]
+        await asyncio.sleep(0)  # the screens first
         news = {"repeat": before is not None, "added_lc": receipt.lc - (before.lc if before else 0)}
         return ok(event={"id": tip.id, **msgspec.structs.asdict(receipt), "effects": receipt.effects, **news})
 
