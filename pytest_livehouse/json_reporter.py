@@ -11,7 +11,7 @@ import pytest
 from pytest_bdd.parser import Scenario, Step
 
 from livehouse import LivehouseError
-from livehouse.core.events import Event
+from livehouse.core.events import Event, for_screen
 from livehouse.engine.views import state_view
 from livehouse.rules.narration import narrate
 from livehouse.runtime.simulation import Simulation
@@ -66,7 +66,7 @@ class _Reporter:
             house.subscribe(lambda events: self._send_events(house, events))
 
     def _send_events(self, house: Simulation, events: Sequence[Event]) -> None:
-        if self._events_left > 0 and (aired := [event for event in events if event.on_air]):
+        if self._events_left > 0 and (aired := for_screen(events)):
             self._events_left -= len(aired)
             for event in aired:
                 self._send(msgspec.to_builtins(event) | {"told": narrate(house.show, event)})

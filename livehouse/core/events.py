@@ -3,9 +3,11 @@
 As JSON, an event is its fields plus `type`. Only those with `on_air` reach the game screen.
 """
 
+from collections.abc import Iterable
 from typing import ClassVar, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from livehouse.core.calls import Fault, Usage
 from livehouse.core.clock import HouseMs, WallMs
@@ -298,3 +300,8 @@ EVENT_TYPES: dict[str, type[Event]] = {
     for kind in (*Event.__subclasses__(), *OffAir.__subclasses__())
     if kind is not OffAir
 }
+
+
+def for_screen(events: Iterable[Event]) -> list[Event]:
+    """As a page is sent them. A tip's words follow in `BannerShown` or `BannerWords`, after their verdict."""
+    return [replace(one, message="") if type(one) is Banner else one for one in events if one.on_air]

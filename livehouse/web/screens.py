@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from livehouse.core.events import Banner, Event
+from livehouse.core.events import Event, for_screen
 from livehouse.core.inputs import ScreenChanged, Shown
 from livehouse.core.show import Show
 from livehouse.core.view import StateView
@@ -163,7 +163,7 @@ class Screens:
     def _on_commit(self, events: Sequence[Event]) -> None:
         if not self.outboxes or self.shows_scenario:
             return
-        self._send(_for_screen(event) for event in events if event.on_air)
+        self._send(for_screen(events))
         if self._state_timer is None:
             self._state_timer = asyncio.get_running_loop().call_later(_STATE_GATHER_S, self._tell_state)
 
@@ -187,11 +187,6 @@ class Screens:
         if frames := [_encode(message).decode() for message in messages]:
             for outbox in self.outboxes:
                 outbox.put(frames)
-
-
-def _for_screen(event: Event) -> Event:
-    """A tip's words have had no verdict yet. They follow in `BannerShown` or `BannerWords`."""
-    return replace(event, message="") if isinstance(event, Banner) else event
 
 
 def _show_for_screen(show: Show, house: LiveHouse) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any
 
-from livehouse.core.events import Banner, BannerWords, Line
+from livehouse.core.events import Banner, Line
 from livehouse.core.inputs import Tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions
 from pytest_livehouse.gherkin.values import Bound
@@ -95,13 +95,11 @@ def banner_shows(
     receipt, show = receipt_of(context, viewer), context.factory.show
     banner = tips.banner_of(context, receipt.key)
     bought = show.items[banner.item_id].name if banner.item_id else None
-    message = next((one.message for one in context.events(BannerWords) if one.tip_key == receipt.key), "")
+    message = tips.message_on(context, banner)
     if comment and not text:
-        expect(message or banner.message, "a banner with its message", "it has none")
+        expect(message, "a banner with its message", "it has none")
     notes = [words for one in (bought, banner.notice) if one for words in (one.ja, one.en)]
-    shown = " ".join(
-        filter(None, [banner.name, f"{banner.lc:,} LC", banner.gift_name, message or banner.message, *notes])
-    )
+    shown = " ".join(filter(None, [banner.name, f"{banner.lc:,} LC", banner.gift_name, message, *notes]))
     sender = context.latest_from(viewer).username if viewer else context.tip.username
     called = (
         show.labels["anonymous"].ja if anonymous else sender if (name or viewer) and not text else banner.name

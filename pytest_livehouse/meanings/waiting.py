@@ -47,7 +47,7 @@ def _begin_at(context: ScenarioContext, time: int, date: Date | None) -> None:
 
 
 @does(
-    "time [send pass clock until become fresh house date tomorrow eve_of quiet]; date [clock fresh house]",
+    "time [send say pass clock until become fresh house date tomorrow eve_of quiet];date [clock fresh house]",
     "it is 3am",
     "午前4時になる",
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from livehouse.core.events import Blocked, Event, Line
+from livehouse.core.events import Blocked, Event, Line, for_screen
 from pytest_livehouse.context import ScenarioContext, expect, listed, mentions, words_of
 from pytest_livehouse.gherkin.vocabulary import then
 
@@ -61,7 +61,7 @@ def strings_in(value: object) -> Iterator[str]:
 
 def aired(context: ScenarioContext) -> list[str]:
     """All the text that the screen has been sent."""
-    sent = [context.house.state, *(event for event in context.events(Event, ever=True) if event.on_air)]
+    sent = [context.house.state, *for_screen(context.events(Event, ever=True))]
     return list(set(strings_in(msgspec.to_builtins(sent))))
 
 

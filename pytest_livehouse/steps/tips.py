@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Banner, BannerShown, Line, Thanked
+from livehouse.core.events import Banner, BannerShown, BannerWords, Line, Thanked
 from livehouse.core.inputs import TIKTOK_COINS, ResolveHeld, Tip
 from livehouse.rules.compiled import compile_show
 from livehouse.rules.mentions import without_word
@@ -160,6 +160,13 @@ def banner_of(context: ScenarioContext, tip_key: str) -> Banner:
     raise Mismatch("a banner for the tip", "none yet")
 
 
+def message_on(context: ScenarioContext, banner: Banner) -> str:
+    """As a viewer saw it, which is only after its verdict."""
+    shown = [one for event in context.events(BannerShown, ever=True) for one in event.banners]
+    told: list[Banner | BannerWords] = [*shown, *context.events(BannerWords, ever=True)]
+    return next((one.message for one in told if one.tip_key == banner.tip_key and one.message), "")
+
+
 @then("the reaction is {size}", "リアクションは{size}")
 def reaction(context: ScenarioContext, size: str) -> None:
     expect(_banner(context).size == size, size, _banner(context).size)
@@ -186,7 +193,8 @@ def banner_names(context: ScenarioContext, text: str) -> None:
 
 @then("the banner has no message", "バナーにメッセージは出ない")
 def banner_is_bare(context: ScenarioContext) -> None:
-    expect(not _banner(context).message, "no message", _banner(context).message)
+    message = message_on(context, _banner(context))
+    expect(not message, "no message", message)
 
 
 @then("{bound} (banner is|banners are) shown", "バナーは{bound}[出る]")

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+UNJUDGED = 'Given the LLM is down\nWhen Mika tips ¥500 saying "for the rent"\n'
+
 
 @pytest.mark.parametrize(
     ("steps", "said"),
@@ -32,6 +34,8 @@ import pytest
             "*never asked*",
         ),
         ("Given John's hunger is 0\nWhen 1 second passes\nThen John eats", "*as no time has passed*"),
+        (f"{UNJUDGED}Then her message is displayed", "*it did not air*"),
+        (f'{UNJUDGED}Then the banner shows "for the rent"', "*a banner with for the rent*"),
         ("When Mika tips ¥500\nThen Mika is thanked first", "*nothing else was sent*"),
         ("Given it is 3 o'clock\nThen John is asleep", "*2 ways: 3am or 3pm*"),
         (
