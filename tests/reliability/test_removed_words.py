@@ -4,7 +4,9 @@ import msgspec
 import pytest
 
 from livehouse import App, Simulation
-from livehouse.core.inputs import Mute
+from livehouse.core.inputs import Mute, RunCycle
+from livehouse.core.said import Said
+from livehouse.household.decisions import fallback
 from livehouse.mock import ScriptedLLM
 from livehouse.store import Store, journal, retention
 from pytest_livehouse.faults import Broken, Storm
@@ -37,4 +39,21 @@ def test_a_supporters_earlier_name_goes_from_an_answer_to_someone_else():
     house.wait(10)
     assert b"Quillon gave us" in msgspec.json.encode(house.world)
     house.submit(Mute("youtube", "u1"))
+    assert b"Quillon" not in msgspec.json.encode(house.world)
+
+
+@pytest.mark.parametrize("fault", [None, "unavailable"])
+def test_a_line_that_recalls_a_giver_goes_with_them(monkeypatch, fault):
+    monkeypatch.setattr(
+        fallback, "_remark", lambda context, *_: Said(f"{context.giver}さん！", context.giver)
+    )
+    house = Simulation(llm := ScriptedLLM())
+    house.tip("youtube", 500, username="Quillon", user_id="u1", message="こたつ買って")
+    llm.then("decision", times=None, fault=fault)
+    for who in ("john", "sara"):
+        me = house.world.characters[who]
+        me.item_id, me.until_cycle, me.held_until_cycle = "kotatsu", 5, 5
+    house.send(RunCycle())
+    assert [one.cues[0].en for one in house.world.air.queue].count("Quillon") == 2
+    house.send(Mute("youtube", "u1"))
     assert b"Quillon" not in msgspec.json.encode(house.world)

@@ -1,6 +1,7 @@
 """A decision is an intention. Here it is asked for, and meets the world as it is by then."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from livehouse.core.events import Corrected, CycleStarted, Source, Thought
 from livehouse.core.show import Effects
@@ -44,10 +45,13 @@ class HumanRequest(_DecisionRequest):
             needs.affect(me, Effects(mood=change))
         if reply.thought and (thought := step.filtered(reply.thought, _THOUGHT_CHARS, "line")):
             step.emit(Thought(who, thought))
+        about = step.about()
+        if giver := step.world.givers.get(me.item_id):  # the model and the rules may both bring them up
+            about = replace(about, viewer_keys=(*about.viewer_keys, giver.viewer_key))
         # Lines about something that is not happening would make no sense.
         if _carry_out(step, who, reply, source):
             if said := step.airable(reply.dialogue, source):
-                step.air(who, said, "dialogue", source, "", pending.asked_wall_ms)
+                step.air(who, said, "dialogue", source, "", pending.asked_wall_ms, about=about)
             later = [step.airable(aside, source) for aside in reply.asides[:MAX_ASIDES]]
             asides.spread(step, who, [aside for aside in later if aside], "aside", source)
         step.notify(Decided(pending, reply, source))
