@@ -45,11 +45,13 @@ def _now(world: World, options: Options) -> int:
 
 
 def expire(step: Step) -> None:
-    world, journal_days = step.world, KEPT_WORD_DAYS
+    world, journal_days, changes = step.world, KEPT_WORD_DAYS, step.store.db.total_changes
     for cutoff in cutoffs(world, step.show, step.options, _DAYS_EARLY):
         _expire(step, cutoff)
         journal_days = min(journal_days, cutoff.days)
     retention.forget_visitors(step.store.db, day_number(step.house_ms) - retention.KEPT_VISITOR_DAYS)
+    if step.store.db.total_changes != changes:  # after a long stop, the last things said are as old
+        moderation.forget_recent_lines(world)
     step.store.blank_words_before(_now(world, step.options) - journal_days * DAY_MS)
 
 
@@ -62,8 +64,7 @@ def expire_backup(step: Step, order: Expire) -> None:
         _expire(step, cutoff)
         _end_talk(step, away)
     world.asides.clear()
-    for resident in world.characters.values():
-        resident.recent_lines.clear()
+    moderation.forget_recent_lines(world)
 
 
 def _end_talk(step: Step, away: set[str]) -> None:

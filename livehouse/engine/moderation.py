@@ -10,6 +10,7 @@ from livehouse.core.events import Cleared
 from livehouse.core.inputs import Input, Mute, Removal, Tip
 from livehouse.core.records import Memory, Receipt, Viewer
 from livehouse.core.signals import Withdrawn
+from livehouse.core.world import World
 from livehouse.engine import screen, viewers
 from livehouse.engine.step import Step
 from livehouse.rules.text import quoted
@@ -83,6 +84,12 @@ def keys_in_mind(step: Step) -> set[str]:
     return keys | {key for memory in step.memories for key in (memory.viewer_key, memory.message_key) if key}
 
 
+def forget_recent_lines(world: World) -> None:
+    """A model may have put a name or a comment in words of its own, which no search would find."""
+    for resident in world.characters.values():
+        resident.recent_lines.clear()
+
+
 def _withdraw(step: Step, words: Withdrawn, known: bool = False) -> None:
     """Sees that they are neither aired, answered, prompted nor remembered. `known`: the save has them."""
     world, key = step.world, words.message_key or words.viewer_key
@@ -90,9 +97,7 @@ def _withdraw(step: Step, words: Withdrawn, known: bool = False) -> None:
     for memory in memories:
         step.forget(memory)
     if known or memories or msgspec.json.encode(key) in msgspec.json.encode(world):
-        # A model may have put a name or a comment in words of its own, which no search would find.
-        for resident in world.characters.values():
-            resident.recent_lines.clear()
+        forget_recent_lines(world)
     step.store.note_erasure()  # the write-ahead log has earlier worlds, which this one says nothing of
     is_supporter = words.erased and retention.has_tips(step.store.db, key)
     screen.withdraw(step, words, may_be_named=is_supporter or bool(memories))

@@ -4,7 +4,8 @@ import msgspec
 import pytest
 
 from livehouse import App, Simulation
-from livehouse.core.inputs import Mute, RunCycle
+from livehouse.core.clock import DAY_MS
+from livehouse.core.inputs import Membership, Mute, RunCycle
 from livehouse.core.said import Said
 from livehouse.household.decisions import fallback
 from livehouse.mock import ScriptedLLM
@@ -57,3 +58,14 @@ def test_a_line_that_recalls_a_giver_goes_with_them(monkeypatch, fault):
     assert [one.cues[0].en for one in house.world.air.queue].count("Quillon") == 2
     house.send(Mute("youtube", "u1"))
     assert b"Quillon" not in msgspec.json.encode(house.world)
+
+
+def test_a_visitor_who_is_forgotten_over_a_long_stop_leaves_the_casts_last_lines():
+    house = Simulation()
+    house.run_cycles()
+    house.send(Membership(platform="youtube", id="m", user_id="u1", username="Quillon", mock=True))
+    house.wait(house.show.rules.greeting_delay_ms / 1000 + 10)
+    assert "Quillon" in str(house.world.characters)
+    house.world.cycle_house_ms += 40 * DAY_MS
+    house.run_cycles()
+    assert not house.store.viewer("youtube:u1").name and "Quillon" not in str(house.world.characters)
