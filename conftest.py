@@ -36,11 +36,6 @@ def pytest_configure(config):
     patch.setenv("PYTHONPATH", str(OFFLINE), prepend=os.pathsep)
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    return min((os.cpu_count() or 1) + 1, 12)  # since some tests mostly wait, on a server at real speed
-
-
 def pytest_collection_finish():
     gc.freeze()  # or each full collection walks every library and every collected test
 
