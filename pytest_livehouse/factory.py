@@ -114,7 +114,7 @@ class HouseFactory:
         if snapshot is not None:
             save = self.load(snapshot, plan.first_house_ms)
         else:
-            save = self.closing.enter_context(empty_save()) if self.directed else Store()
+            save = self.closing.enter_context(empty_save() if self.directed else Store())
         with failing_plainly():
             house = _GuardedSimulation(
                 self.llm(),
