@@ -83,10 +83,13 @@ class Stage:
     @contextmanager
     def process(self, **variables):
         """`livehouse start`, with nothing hurried. It is killed at the end."""
-        before = {tip.key for tip in self.tips()} if self.db.exists() else set()
+        before = {tip.key: tip.thanks for tip in self.tips()} if self.db.exists() else {}
         with Server("start", self.folder, **self.environ | variables) as server:
             yield server.wait_until_ready()
-        self.unwatched |= {tip.key for tip in self.tips()} - before  # its events were not heard here
+        # Its events were not heard here. Its start may also close thanks whose last line had been shown.
+        for tip in self.tips():
+            if tip.key not in before or before[tip.key] != tip.thanks == "given":
+                self.unwatched.add(tip.key)
 
     def state(self, platform):
         return self.house.driver.feeds.status[platform].state
@@ -134,7 +137,8 @@ class Stage:
         watched = Counter(once_each.keys() - self.unwatched)
         assert watched <= Counter(event.tip_key for event in events if isinstance(event, Banner)) <= once_each
         thanks = [event for event in events if isinstance(event, Thanked)]
-        assert watched <= Counter(key for event in thanks for key in event.tip_keys) <= once_each
+        thanked = Counter(key for event in thanks for key in event.tip_keys)
+        assert watched <= thanked <= once_each, f"never: {watched - thanked}; twice: {thanked - once_each}"
         assert {tip.thanks for tip in tips} == {"given"}
         assert {tip.name for tip in tips if tip.key in watched} <= {
             name for event in thanks for name in event.names
