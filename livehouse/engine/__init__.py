@@ -2,9 +2,10 @@
 
 from livehouse.engine.engine import Engine, Outcome
 from livehouse.engine.mechanic import Mechanic, given, on, then, timer, when
+from livehouse.engine.options import Options
 from livehouse.engine.requests import RequestKind
 from livehouse.engine.schemas import Choice
-from livehouse.engine.step import Options, Step
+from livehouse.engine.step import Step
 
 __all__ = [
     "Choice",

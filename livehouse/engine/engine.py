@@ -37,7 +37,8 @@ from livehouse.engine import (
 from livehouse.engine.blame import MechanicFailed, run_as
 from livehouse.engine.lasting import Lasting
 from livehouse.engine.mechanic import Mechanic, hooks_of
-from livehouse.engine.step import Options, Step, state_of
+from livehouse.engine.options import Options
+from livehouse.engine.step import Step, state_of
 from livehouse.engine.timekeeping import house_time
 from livehouse.rules.compiled import compile_show
 from livehouse.rules.memory import Memories

@@ -8,7 +8,8 @@ from livehouse.core.show import Show
 from livehouse.core.signals import Withdrawn
 from livehouse.core.world import World
 from livehouse.engine import air, moderation, viewers
-from livehouse.engine.step import Options, Step
+from livehouse.engine.options import Options
+from livehouse.engine.step import Step
 from livehouse.store import retention
 from livehouse.store.backups import KEPT
 from livehouse.store.journal import KEPT_WORD_DAYS

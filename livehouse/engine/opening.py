@@ -5,7 +5,8 @@ from livehouse.core.show import Show
 from livehouse.core.signals import Resumed
 from livehouse.core.world import FormerCast, LLMStatus, Resident, World
 from livehouse.engine import screen, timekeeping
-from livehouse.engine.step import Options, Step
+from livehouse.engine.options import Options
+from livehouse.engine.step import Step
 
 
 def new_world(now: WallMs, options: Options) -> World:

@@ -9,19 +9,20 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from livehouse.core.air import NOBODY, About, Cue, Rank, ScreenKind, Segment
+from livehouse.core.air import NOBODY, About, Cue, Rank, Segment
 from livehouse.core.calls import Request
-from livehouse.core.clock import FIRST_NOON, MINUTE_MS, HouseMs, WallMs, in_tokyo
+from livehouse.core.clock import MINUTE_MS, HouseMs, WallMs, in_tokyo
 from livehouse.core.dice import Dice
 from livehouse.core.errors import BadInput, unknown
 from livehouse.core.events import Blocked, Corrected, Event, LineKind, Quote, Source
-from livehouse.core.numbers import DAILY_CAP_MICROUSD, MAX_TIP_LC, Rules, whole_number
+from livehouse.core.numbers import MAX_TIP_LC, Rules, whole_number
 from livehouse.core.records import LedgerKind, Memory, Receipt
 from livehouse.core.said import Said
 from livehouse.core.show import EMOTIONS, Show
 from livehouse.core.signals import Ending, Queued, SegmentEnded, Signal
 from livehouse.core.world import Pending, World
 from livehouse.engine.blame import MechanicFailed, blame
+from livehouse.engine.options import Options
 from livehouse.rules import running_order
 from livehouse.rules.begging import is_begging
 from livehouse.rules.compiled import CompiledShow
@@ -43,19 +44,6 @@ _ENGLISH = re.compile("[A-Za-z]|^[….♪!?]+$")
 
 def emotion_of(text: str) -> str:
     return text if text in _EMOTIONS else text.lower() if text.lower() in _EMOTIONS else "neutral"
-
-
-class Options(Struct, frozen=True):
-    seed: int = 0  # of a new house; a save keeps its own
-    first_house_ms: HouseMs = FIRST_NOON  # of a new house that does not follow the clock
-    time_scale: int = 1
-    follow_clock: bool = False  # whether house time keeps to Tokyo's present
-    llm_mock: bool = False
-    daily_cap_microusd: int = DAILY_CAP_MICROUSD
-    most_cost_microusd: Callable[[Request], int] | None = None  # of one call, if calls cost anything
-    brief: bool = False  # whether prompts with comments end with a short brief of the situation
-    screen: ScreenKind = "assumed"  # at the start. The web app says "none", and then tells of its pages.
-    lasting_names: tuple[str, ...] = ()  # platforms whose supporters' names need no refreshing
 
 
 class Named(Protocol):
