@@ -16,6 +16,7 @@ from livehouse.core.errors import BadInput, SaveError
 from livehouse.core.events import Called, Event, Line, SetAside
 from livehouse.core.records import Receipt
 from livehouse.core.show import Show
+from livehouse.core.tally import LEAP_MS
 from livehouse.core.world import World
 from livehouse.engine import (
     air,
@@ -300,7 +301,7 @@ def _run_on(step: Step, quiet_until: int) -> None:
     world, events, told = step.world, step.events, 0
     while not step.requests and _MERE_TALK.issuperset(map(type, events[told:])):
         due = schedule.next_deadline(world, step.hooks, True)
-        if not step.now < due < quiet_until or due - step.now >= leaps.LEAST_MS:
+        if not step.now < due < quiet_until or due - step.now >= LEAP_MS:
             return
         told, world.wall_ms, step.now, step.house_ms = len(events), due, due, house_time(world, due)
         budget.roll_day(world, step.options.follow_clock)

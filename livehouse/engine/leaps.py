@@ -7,7 +7,6 @@ from livehouse.core.rebase import shifted
 from livehouse.core.tally import DOUBT_MS, LEAP_MS
 from livehouse.core.world import Leap, World
 
-LEAST_MS = LEAP_MS
 LONGEST_DOWNTIME_MS = 7 * DAY_MS  # up to this, a leap forward is more likely a stop than a fault
 
 
@@ -20,10 +19,10 @@ def moved_back(world: World, jump_ms: int) -> World:
 
 def note_reading(world: World, now: WallMs, jump_ms: int, follow_clock: bool) -> None:
     """`jump_ms` is how long after the last reading this one is."""
-    if not 0 <= jump_ms <= LEAST_MS:
+    if not 0 <= jump_ms <= LEAP_MS:
         before = believed_ms(world, WallMs(now - jump_ms))
         by_ms = jump_ms + (world.leap.by_ms if world.leap else 0)
-        world.leap = Leap(by_ms, WallMs(now + DOUBT_MS)) if abs(by_ms) > LEAST_MS else None
+        world.leap = Leap(by_ms, WallMs(now + DOUBT_MS)) if abs(by_ms) > LEAP_MS else None
         if jump_ms > 0:  # no timer is brought nearer by the part of the jump that is not believed
             unreal_ms = jump_ms - max(believed_ms(world, now) - before, 0)
             world.timers_wall_ms = {key: WallMs(at + unreal_ms) for key, at in world.timers_wall_ms.items()}
@@ -32,7 +31,7 @@ def note_reading(world: World, now: WallMs, jump_ms: int, follow_clock: bool) ->
     else:
         return
     if follow_clock and world.time_scale == 1 and not world.paused:
-        far_off = abs(world.cycle_house_ms - believed_ms(world, now)) > LEAST_MS
+        far_off = abs(world.cycle_house_ms - believed_ms(world, now)) > LEAP_MS
         world.next_cycle_wall_ms = now if far_off else world.next_cycle_wall_ms
 
 

@@ -2,8 +2,9 @@
 
 from livehouse.core.clock import CYCLE_MS, MINUTE_MS, HouseMs, WallMs
 from livehouse.core.numbers import MAX_TIME_SCALE, whole_number
+from livehouse.core.tally import LEAP_MS
 from livehouse.core.world import World
-from livehouse.engine.leaps import LEAST_MS, believed_ms
+from livehouse.engine.leaps import believed_ms
 
 _CATCH_UP_MS = 2 * MINUTE_MS
 
@@ -29,7 +30,7 @@ def move_to_next_cycle(world: World, now: WallMs, follow_clock: bool) -> None:
     if follow_clock and world.time_scale == 1:
         believed = believed_ms(world, now)
         present_ms = believed - believed % CYCLE_MS
-        if 0 < house_ms - present_ms <= LEAST_MS:
+        if 0 < house_ms - present_ms <= LEAP_MS:
             due_ms += _CATCH_UP_MS  # cycles run a little long until Tokyo has caught up
         else:  # backward only if the clock was far ahead, and has been put right
             house_ms, due_ms = present_ms, now + present_ms + CYCLE_MS - believed
