@@ -61,7 +61,7 @@ def catch_up(step: Step) -> None:
 
 def finish_due(step: Step) -> None:
     air = step.world.air
-    for slot in (air.banner, air.slot) if air.screen == "page" else ():
+    for slot in (air.banner, air.slot):
         if slot and slot.until_wall_ms <= step.now and not slot.shown and air.screen == "page":
             on_air = air.on_air if slot is air.slot else None
             if on_air is None or on_air.owed:  # it is connected, and shows nothing

@@ -14,8 +14,6 @@ from livehouse.rules.patterns import any_of
 from livehouse.rules.text import clean, fold, fold_keeping_kana
 from livehouse.rules.wishes import Wishes
 
-_MAY_BE_MARKED_UP = re.compile(r"[:@*_`#>\[~+-]")
-
 
 class CompiledShow:
     def __init__(self, show: Show) -> None:
@@ -80,7 +78,7 @@ class CompiledShow:
 
     def _screen(self, text: str, limit: int, what: str = "") -> tuple[str, str | None]:
         """The text as it would air, and why the gate blocks it, if it does."""
-        if what == "line" and _MAY_BE_MARKED_UP.search(text):
+        if what == "line":
             text = with_spoken_names(without_markdown(without_emoji_codes(text)))
         elif what in ("comment", "tip_message"):
             text = without_emoji_codes(text)
