@@ -166,7 +166,7 @@ class Engine:
         lazily: bool = False,
         quiet_until: int = 0,
     ) -> Outcome:
-        """All of it is committed, or, if this raises, none of it.
+        """All of it is committed, or, if this raises, none of it. In a `stretch` the commit comes later.
 
         `inputs_only` leaves out whatever is due, so that money can be saved even if that cannot be done.
         `lazily` goes with `next_deadline`'s: lines that fell since the last step air at their own times.

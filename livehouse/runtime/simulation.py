@@ -265,7 +265,7 @@ class Simulation:
         return self.events_of(Line)
 
     def subscribe(self, listener: Callable[[Sequence[Event]], None]) -> None:
-        """Calls `listener` with each commit's events. Talk may come late, so go by an event's own time."""
+        """Calls `listener` with each step's events. Talk may come late, so go by an event's own time."""
         self.driver.listeners.append(listener)
 
 
