@@ -23,6 +23,9 @@ class Rank(IntEnum):
     PAID = 4
 
 
+CHATTER, TALK, SCENE, ANSWER, PAID = Rank  # for what runs at every line: an enum's attribute is slow to get
+
+
 class About(Struct, frozen=True, gc=False, omit_defaults=True):
     """Whose names and words something may hold. Muting or removing any of them takes it off the air."""
 

@@ -1,5 +1,6 @@
 """The state of the house. It is saved whole with every commit, so everything in it is bounded."""
 
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct, field
@@ -10,6 +11,8 @@ from livehouse.core.clock import HouseMs, WallMs
 from livehouse.core.events import LineKind, Quote, SceneKind, Source
 from livehouse.core.show import STATS
 from livehouse.core.tally import Tally
+
+_lc = attrgetter("lc")
 
 
 class Resident(Struct, gc=False):
@@ -223,7 +226,7 @@ class World(Struct, kw_only=True, gc=False):
 
     @property
     def reserved_lc(self) -> int:
-        return sum(f.lc for f in self.funds.values()) + sum(s.lc for s in self.streaks.values())
+        return sum(map(_lc, self.funds.values())) + sum(map(_lc, self.streaks.values()))
 
     @property
     def spare_lc(self) -> int:
@@ -232,4 +235,7 @@ class World(Struct, kw_only=True, gc=False):
 
     @property
     def humans_asleep(self) -> bool:
-        return not [one for one in self.characters.values() if one.action != "sleep" and not one.pet]
+        for one in self.characters.values():
+            if one.action != "sleep" and not one.pet:
+                return False
+        return True

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from livehouse.core.air import Air, Cue, Rank, Segment, Slot
+from livehouse.core.air import PAID, Air, Cue, Rank, Segment, Slot
 from livehouse.core.clock import WallMs
 from livehouse.core.events import Cut, Line, SceneEnded, SceneStarted
 from livehouse.core.said import Said
@@ -28,40 +28,39 @@ def next_deadline(world: World, due: WallMs, lazily: bool) -> WallMs:
     if air.awaited_wall_ms:
         due = min(due, air.awaited_wall_ms)
     if air.slot:
-        if air.slot.until_wall_ms < due and (not lazily or any(map(_is_awaited, air.queue))):
+        if air.slot.until_wall_ms < due and (not lazily or _holds_awaited(air)):
             due = air.slot.until_wall_ms
     elif world.asides and not lazily:
         due = min(due, world.asides[0].wall_ms)
     return due
 
 
-def _is_awaited(segment: Segment) -> bool:
-    return bool(segment.tag or segment.worth_lc or segment.scene)
+def _holds_awaited(air: Air) -> bool:
+    for segment in air.queue:
+        if segment.tag or segment.worth_lc or segment.scene:
+            return True
+    return False
 
 
 def catch_up(step: Step) -> None:
     """Airs what fell between the last step and this one, for a clock that need not stop for every line."""
-    world, air, present = step.world, step.world.air, (step.now, step.house_ms)
-    while True:
-        if air.slot:
-            at = air.slot.until_wall_ms
-        elif world.asides:
-            at = world.asides[0].wall_ms
-        else:
-            break
-        if at >= present[0]:
+    world, now, house_ms = step.world, step.now, step.house_ms
+    air = world.air
+    while (slot := air.slot) or world.asides:
+        at = slot.until_wall_ms if slot else world.asides[0].wall_ms
+        if at >= now:
             break
         step.now, step.house_ms = at, house_time(world, at)
-        if air.slot:
-            _finish(step, air.slot)
-        if air.queue or world.asides:
+        if slot:
+            _finish(step, slot)
+        if air.queue or (world.asides and world.asides[0].wall_ms <= at):
             _start_line(step)
-    step.now, step.house_ms = present
+    step.now, step.house_ms = now, house_ms
 
 
 def finish_due(step: Step) -> None:
     air = step.world.air
-    for slot in (air.banner, air.slot):
+    for slot in (air.banner, air.slot) if air.screen == "page" else ():
         if slot and slot.until_wall_ms <= step.now and not slot.shown and air.screen == "page":
             on_air = air.on_air if slot is air.slot else None
             if on_air is None or on_air.owed:  # it is connected, and shows nothing
@@ -78,7 +77,7 @@ def start(step: Step) -> None:
     air = step.world.air
     if not air.banner and (air.banners_due or air.test_banners):
         banners.start(step)
-    if not air.slot and (air.queue or step.world.asides) and not step.world.paused:
+    if not air.slot and (air.queue or step.world.asides) and step.world.paused_wall_ms is None:
         _start_line(step)
 
 
@@ -167,10 +166,7 @@ def _occupy(step: Step, segment: Segment, duration_ms: int, is_title: bool = Fal
     air, now = step.world.air, step.now
     shown = is_title or air.screen == "assumed"
     air.slot = Slot(step.world.seq, now, WallMs(now + duration_ms), shown, segment.id, is_title)
-    if segment.rank is Rank.PAID:
-        air.paid_ms += duration_ms
-    elif air.paid_ms:
-        air.paid_ms = 0
+    air.paid_ms = air.paid_ms + duration_ms if segment.rank is PAID else 0
 
 
 def _finish(step: Step, slot: Slot) -> None:

@@ -25,6 +25,7 @@ _METERED = (
 )  # fmt: skip
 # By each hour, the percent of the day's money that may be gone before talk slows. It favours the evening.
 _TALK_PLAN = ((0, 5), (8, 20), (18, 58), (22, 84), (24, 94))
+_STRETCH_BY_HOUR = [(one, other) for one, other in pairwise(_TALK_PLAN) for _ in range(one[0], other[0])]
 _BANTER_MARGIN_PERCENT = 12  # of the day's money, which banter leaves for answers
 _SLOWEST_TALK_MS = 8 * MINUTE_MS
 
@@ -82,9 +83,10 @@ def _has_room(step: Step, budget: Budget, cost_microusd: int) -> bool:
     """The cap is let out evenly over the day, but for a reserve that only bigger tips may touch."""
     status, cap = step.world.llm, step.options.daily_cap_microusd
     reserve = cap * step.rules.tip_reserve_percent // 100
-    paced = (cap - reserve) * min(DAY_MS, step.now - status.day_wall_ms + _HEAD_START_MS) // DAY_MS
-    allowed = min(paced + (reserve if budget == "reserve" else _drawn(step)), cap - status.tally.carried)
-    if status.spent_microusd + cost_microusd < allowed:
+    elapsed_ms, total = step.now - status.day_wall_ms + _HEAD_START_MS, status.spent_microusd + cost_microusd
+    paced = (cap - reserve) * elapsed_ms // DAY_MS if elapsed_ms < DAY_MS else cap - reserve
+    of_reserve = reserve if budget == "reserve" else status.for_tips_microusd and _drawn(step)
+    if total < paced + of_reserve and total < cap - status.tally.carried:
         return True
     _degrade(step, "budget", "the daily cap allows no more for now")
     return False
@@ -101,7 +103,7 @@ def _against_plan(step: Step) -> tuple[int, int, int]:
     status = step.world.llm
     whole = step.options.daily_cap_microusd * (100 - step.rules.tip_reserve_percent) // 100
     elapsed_ms = min(DAY_MS - 1, max(0, step.now - status.day_wall_ms))
-    (start, low), (end, high) = next(one for one in pairwise(_TALK_PLAN) if elapsed_ms < one[1][0] * HOUR_MS)
+    (start, low), (end, high) = _STRETCH_BY_HOUR[elapsed_ms // HOUR_MS]
     hourly = whole * (high - low) // 100 // (end - start)
     planned = whole * low // 100 + hourly * (elapsed_ms - start * HOUR_MS) // HOUR_MS
     return planned - status.spent_microusd + _drawn(step), hourly, whole

@@ -1,6 +1,7 @@
 """The life of an LLM request. However it ends, what was asked for gets done, by the rules if need be."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import msgspec
 
@@ -104,7 +105,7 @@ def answer(step: Step, answer: Answer) -> None:
         return _fail(step, pending, reply, "garbage", f"the reply is over {MAX_REPLY_CHARS} characters")
     mechanic, kind = step.hooks.kinds[pending.kind]
     try:
-        decoded = msgspec.json.decode(reply.text, type=kind.reply_type(step.show))
+        decoded = _decoder(kind.reply_type(step.show))(reply.text)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         return _fail(step, pending, reply, "garbage", str(error))
     _log(step, pending, reply, None, "")
@@ -113,6 +114,11 @@ def answer(step: Step, answer: Answer) -> None:
         step.mark_mock("llm")
     by_mock = step.options.llm_mock and not reply.replays_model
     run_as(mechanic, _apply, step, kind, pending, decoded, "mock" if by_mock else "model")
+
+
+@lru_cache(maxsize=64)
+def _decoder(reply_type: type) -> Callable[[str], object]:
+    return msgspec.json.Decoder(reply_type).decode
 
 
 def drop_orphans(step: Step) -> None:

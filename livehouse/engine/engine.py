@@ -299,7 +299,10 @@ class Engine:
 def _run_on(step: Step, quiet_until: int) -> None:
     """Each deadline is played as its own step would play it. Only the commits between are spared."""
     world, events, told = step.world, step.events, 0
-    while not step.requests and _MERE_TALK.issuperset(map(type, events[told:])):
+    while not step.requests:
+        for event in events[told:]:
+            if type(event) not in _MERE_TALK:
+                return
         due = schedule.next_deadline(world, step.hooks, True)
         if not step.now < due < quiet_until or due - step.now >= LEAP_MS:
             return

@@ -14,14 +14,15 @@ NEVER = WallMs(2**62)
 def next_deadline(world: World, hooks: Hooks, lazily: bool) -> WallMs:
     due = NEVER
     if world.paused_wall_ms is None:
-        due = world.cycle_due_wall_ms
+        due = world.cycle_due_wall_ms if world.held_wall_ms else world.next_cycle_wall_ms
         for pending in world.pending.values():
-            due = min(due, pending.due_wall_ms)
+            if pending.due_wall_ms < due:
+                due = pending.due_wall_ms
         for key, wall_ms in world.timers_wall_ms.items():
             if wall_ms < due and key in hooks.timers:
                 due = wall_ms
-    for streak in world.streaks.values():
-        due = min(due, streak.quiet_wall_ms)
+    if world.streaks:
+        due = min(due, *[streak.quiet_wall_ms for streak in world.streaks.values()])
     return air.next_deadline(world, due, lazily and Line not in hooks.handlers)
 
 
@@ -30,7 +31,8 @@ def do_what_is_due(step: Step) -> None:
     air.finish_due(step)
     if world.streaks:
         streaks.settle_quiet(step)
-    calls.send_asks(step)
+    if step.unheard or step.asks:
+        calls.send_asks(step)
     if world.paused_wall_ms is None:
         _live(step)
     while True:  # mechanics hear of what goes on air, and may have more to say
@@ -60,16 +62,20 @@ def _live(step: Step) -> None:
 
 def _fire_timers(step: Step) -> None:
     timers, known, fired = step.world.timers_wall_ms, step.hooks.timers, 0
-    while timers and min(timers.values()) <= step.now:
-        due = [key for key, wall_ms in timers.items() if wall_ms <= step.now and key in known]
-        if not due:  # they are of a mechanic that is set aside
+    while True:
+        first, first_ms = "", step.now
+        for key, wall_ms in timers.items():
+            if wall_ms <= first_ms and key in known and (wall_ms < first_ms or not first):
+                first, first_ms = key, wall_ms
+        if not first:  # any that are still due are of a mechanic that is set aside
             return
-        del timers[key := due[0] if len(due) == 1 else min(due, key=timers.__getitem__)]
-        mechanic, method = known[key]
+        del timers[first]
+        mechanic, method = known[first]
         if (fired := fired + 1) > MAX_REACTIONS:
-            raise MechanicFailed(mechanic) from RecursionError(f"the timer {key} is set for now, for ever")
+            raise MechanicFailed(mechanic) from RecursionError(f"the timer {first} is set for now, for ever")
         run_as(mechanic, method, step, step.world.mechanics[mechanic])
-        calls.send_asks(step)
+        if step.unheard or step.asks:
+            calls.send_asks(step)
 
 
 def _begin_cycle(step: Step) -> None:

@@ -245,7 +245,10 @@ class Step(Struct, gc=False):
         if len(ja) <= _STOCK_PHRASE_CHARS or (self.applying and self.applying.tip_keys):
             return False
         start = ja[:REMEMBERED_CHARS]
-        return bool([one for one in self.world.characters.values() if start in one.recent_lines])
+        for one in self.world.characters.values():
+            if start in one.recent_lines:
+                return True
+        return False
 
     # The air
 
@@ -294,9 +297,9 @@ class Step(Struct, gc=False):
         if comment:
             authors = tuple(one.viewer_key for one in pending.comments if one.quote.key == comment.key)
             return About(authors, (comment.key,))
-        tips = filter(None, map(self.store.tip, pending.tip_keys))
+        tips = map(self.store.tip, pending.tip_keys)
         viewers = [one.viewer_key for one in (*pending.comments, *tips, pending.viewer) if one]
-        messages = (*(one.quote.key for one in pending.comments), *pending.tip_keys)
+        messages = (*[one.quote.key for one in pending.comments], *pending.tip_keys)
         return About(tuple(dict.fromkeys(viewers)), messages)
 
     def queue(self, segment: Segment) -> None:

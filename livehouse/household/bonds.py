@@ -1,5 +1,7 @@
 """How close any two of them are."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from livehouse.core.clock import day_number
@@ -7,6 +9,7 @@ from livehouse.core.dice import Dice
 from livehouse.core.errors import BadInput
 from livehouse.core.inputs import SetLove
 from livehouse.core.numbers import Level, whole_number
+from livehouse.core.show import Show
 from livehouse.core.signals import DayStarted, Resumed
 from livehouse.core.world import World
 from livehouse.engine import Mechanic, Step, on
@@ -57,7 +60,7 @@ class Bonds(Mechanic):
                 levels[key] -= min(excess, max(_DAILY_FADE, excess // 3))
 
     def prompt(self, step: Step, state: State, who: str) -> str | None:
-        return _spell(step).note if who in next(iter(step.world.relationships), "").split("-") else None
+        return _notes(step.show, state.spell).get(who)
 
     @on(SetLove)
     def force(self, step: Step, _: object, order: SetLove) -> None:
@@ -65,6 +68,12 @@ class Bonds(Mechanic):
         if not step.world.relationships:
             raise BadInput("a cast of one has no love to set")
         _set_love(step.world, whole_number("love", order.love, step.rules.love_floor, 100))
+
+
+@lru_cache(maxsize=8)
+def _notes(show: Show, spell_id: str) -> dict[str, str]:
+    """For the two who are in love."""
+    return dict.fromkeys(next(iter(show.bonds), "").split("-"), _spell_of(show, spell_id).note)
 
 
 def _set_love(world: World, love: int) -> None:
@@ -88,8 +97,12 @@ def move_love(step: Step, change: int) -> None:
 
 
 def _spell(step: Step) -> Spell:
-    spells: dict[str, Spell] = Bonds.data(step.show).spells
-    return spells.get(step.state(Bonds).spell) or next(iter(spells.values()), None) or Spell(_USUAL)
+    return _spell_of(step.show, step.state(Bonds).spell)
+
+
+def _spell_of(show: Show, id: str) -> Spell:
+    spells: dict[str, Spell] = Bonds.data(show).spells
+    return spells.get(id) or next(iter(spells.values()), None) or Spell(_USUAL)
 
 
 def _settles_at(step: Step, key: str) -> int:

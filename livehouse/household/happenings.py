@@ -31,10 +31,9 @@ class Happenings(Mechanic):
         if world.arguing:
             return
         kinds = _kinds_allowed(step, state)
-        for id, happening in possible_on(step.show, day) if kinds else ():
+        for id, happening in _of_kinds(step.show, day, kinds):
             if (
-                happening.kind in kinds
-                and day - state.happened.get(id, 0) >= happening.rest_days
+                day - state.happened.get(id, 0) >= happening.rest_days
                 and _is_timely(step, happening)
                 and (happening.kind == "holiday" or step.dice(id).one_in(happening.one_in))
             ):
@@ -60,13 +59,19 @@ def possible_on(show: Show, day: int) -> list[tuple[str, Happening]]:
     return sorted(found, key=lambda pair: pair[1].kind != "holiday")
 
 
+@lru_cache(maxsize=16)
+def _of_kinds(show: Show, day: int, kinds: tuple[str, ...]) -> list[tuple[str, Happening]]:
+    return [pair for pair in possible_on(show, day) if pair[1].kind in kinds]
+
+
 def _kinds_allowed(step: Step, state: Happenings.State) -> tuple[str, ...]:
     world = step.world
-    humans = (world.characters[who] for who in step.show.humans)
-    at_home = not any(one.asleep or one.room in ("outside", "bathroom") for one in humans)
+    at_home, rooms = True, set()
+    for one in world.characters.values():
+        rooms.add(room := "" if one.asleep else one.room)
+        at_home &= one.pet or room not in ("", "outside", "bathroom")
     if world.cycle < state.quiet_until_cycle:
         return ("holiday",) * at_home
-    rooms = {"" if one.asleep else one.room for one in world.characters.values()}
     together = len(rooms) == 1 and rooms.isdisjoint(("", "outside"))
     return ("mishap",) + ("holiday", "visit") * at_home + ("family",) * together
 

@@ -62,9 +62,11 @@ def left_off(step: Step, viewer_keys: list[str]) -> dict[str, str]:
     """For the rules' lines: the topic, or "", of each one's last visit before today that left a note."""
     today, found = day_number(step.house_ms), {}
     for key in viewer_keys:
-        noted = step.memories.of_talk_with(key)
-        if earlier := [one for one in noted if 0 < today - day_number(one.house_ms) <= _FOLLOW_UP_DAYS]:
-            visit = [one for one in earlier if day_number(one.house_ms) == day_number(earlier[-1].house_ms)]
-            topics = (step.compiled.topic(fold(one.about)) for one in reversed(visit))
-            found[key] = next(filter(None, topics), "")
+        visited = 0
+        for memory in reversed(step.memories.of_talk_with(key)):
+            day = day_number(memory.house_ms)
+            if day == visited or (not visited and 0 < today - day <= _FOLLOW_UP_DAYS):
+                visited, found[key] = day, step.compiled.topic(fold(memory.about))
+                if found[key]:
+                    break
     return found

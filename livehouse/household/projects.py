@@ -143,8 +143,14 @@ def standing(step: Step, who: str) -> tuple[Project, Stage] | None:
 
 def as_blanks(step: Step) -> dict[str, dict[str, Text]]:
     """For authored lines: each human's project is `{item}`, and how it stands is `{wish}`."""
-    found = {who: one for who in step.show.humans if (one := standing(step, who))}
-    return {who: {"item": Text(*one.title), "wish": Text(*stage.now)} for who, (one, stage) in found.items()}
+    current = step.state(Projects).current
+    return {who: _blanks(step.show, one.id, one.stage) for who, one in current.items()}
+
+
+@lru_cache(maxsize=16)
+def _blanks(show: Show, id: str, at: int) -> dict[str, Text]:
+    project = Projects.data(show).list[id]
+    return {"item": Text(*project.title), "wish": Text(*project.stages[at].now)}
 
 
 def forks(step: Step) -> list[Fork]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from livehouse.core.clock import DAY_MS, HouseMs, clock_time, day_number, in_tokyo, minute_of_day
+from livehouse.core.records import Memory
 from livehouse.core.show import Show
 from livehouse.core.world import Waiting
 from livehouse.engine import Step
@@ -31,7 +32,7 @@ class RequestContext(Struct, frozen=True, gc=False):
 def situation(step: Step, me: str = "") -> str:
     """The time, what everyone is doing, and the mechanics' lines for `me` or, with "", for them all."""
     world, cast = step.world, step.show.characters
-    rows = [f"{_date(day_number(world.cycle_house_ms))}, {clock_time(world.cycle_house_ms)}."]
+    rows = [_date_and_time(world.cycle_house_ms)]
     for who, other in world.characters.items():
         row = f"{'You' if who == me else cast[who].name.en}: {other.action}, {other.room}"
         if other.item_id:
@@ -47,11 +48,16 @@ def situation(step: Step, me: str = "") -> str:
 
 
 def _lines_for_all(step: Step) -> list[str]:
-    told: dict[str, list[str]] = {}
+    told: dict[str, str] = {}
     for who, character in step.show.characters.items():
         for line in step.prompt_lines(who):
-            told.setdefault(line, []).append(character.name.en)
-    return [f"For {', '.join(names)}: {line}" for line, names in told.items()]
+            told[line] = f"{told[line]}, {character.name.en}" if line in told else character.name.en
+    return [f"For {names}: {line}" for line, names in told.items()]
+
+
+@lru_cache(maxsize=4)
+def _date_and_time(house_ms: int) -> str:
+    return f"{_date(day_number(house_ms))}, {clock_time(house_ms)}."
 
 
 @lru_cache(maxsize=4)
@@ -104,10 +110,14 @@ def memories(
 ) -> str:
     """What was said with these viewers, then what `words` bring to mind and, now and then, `idle` ones."""
     known, today, text = step.memories, day_number(house_ms), ""
-    viewers = {one.viewer_key: None for one in comments}
-    theirs = [one for key in viewers for one in known.of_talk_with(key)[-max(1, _OF_TALK // len(viewers)) :]]
-    arriving = [one.viewer_key for one in comments if one.first_today]
-    for memory in (*theirs, *known.recall(house_ms, words, arriving, idle, theirs)):
+    theirs: list[Memory] = []
+    arriving: list[str] = []
+    if comments:
+        viewers = {one.viewer_key: None for one in comments}
+        for key in viewers:
+            theirs += known.of_talk_with(key)[-(_OF_TALK // len(viewers) or 1) :]
+        arriving = [one.viewer_key for one in comments if one.first_today]
+    for memory in theirs + known.recall(house_ms, words, arriving, idle, theirs):
         days = today - day_number(memory.house_ms)
         row = f"\n- {f'{days} days ago' if days > 1 else 'yesterday' if days else 'today'}: {memory.text}"
         if len(text) + len(row) <= _MEMORY_CHARS:

@@ -1,12 +1,14 @@
 """Regulars earn a standing by the days on which they came. Money has no part in it."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from livehouse.core.air import About, Rank, Segment
 from livehouse.core.clock import MINUTE_MS, WallMs
 from livehouse.core.events import Flourish
 from livehouse.core.numbers import Positive
-from livehouse.core.show import Entry, Text
+from livehouse.core.show import Entry, Show, Text
 from livehouse.core.signals import CommentHeard, Withdrawn
 from livehouse.core.view import Panel, PanelRow
 from livehouse.core.world import World
@@ -51,14 +53,10 @@ class Standings(Mechanic):
         if heard.newcomer:
             return
         viewer = heard.viewer
-        earned = [
-            one for one in self.data(step.show).ranks.values() if one.days <= viewer.days and not one.removed
-        ]
-        if not earned or viewer.name == step.compiled.anonymous.ja:
+        if not (standing := _earned(step.show, viewer.days)) or viewer.name == step.compiled.anonymous.ja:
             return
-        standing = max(earned, key=lambda one: one.days)
         regular = Regular(viewer.key, viewer.name, viewer.days, standing, WallMs(step.now + _STAY_MS))
-        state.here = [*(one for one in state.here if one.viewer_key != viewer.key), regular][-_SHOWN:]
+        state.here = [*[one for one in state.here if one.viewer_key != viewer.key], regular][-_SHOWN:]
         step.set_timer(self.see_off, state.here[0].leaves_wall_ms - step.now)
         has_risen = viewer.days == standing.days and len(state.risen) < _MOST_WAITING
         if has_risen and is_first_time(step, f"standing{viewer.days}", viewer.key):
@@ -99,6 +97,13 @@ class Standings(Mechanic):
             for one in sorted(state.here, key=lambda one: (-one.days, one.name))
         ]
         return Panel(Text("来てくれた日数", "Days they came"), rows) if rows else None
+
+
+@lru_cache(maxsize=256)
+def _earned(show: Show, days: int) -> Standing | None:
+    ranks: dict[str, Standing] = Standings.data(show).ranks
+    earned = [one for one in ranks.values() if one.days <= days and not one.removed]
+    return max(earned, key=lambda one: one.days, default=None)
 
 
 def _short(name: str) -> str:

@@ -5,6 +5,7 @@ to ask for their reasoning, so they are sent `thought` as `inner_line`.
 """
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -36,8 +37,12 @@ def thinks_unasked(model: str) -> bool:
 
 
 def tokens_for(model: str, haiku_4_5_tokens: int) -> int:
-    is_later = model.startswith("claude-") and not _OLD_TOKENIZER.match(model)
-    return round(haiku_4_5_tokens * _MORE_TOKENS) if is_later else haiku_4_5_tokens
+    return round(haiku_4_5_tokens * _MORE_TOKENS) if _makes_more_tokens(model) else haiku_4_5_tokens
+
+
+@lru_cache(maxsize=8)
+def _makes_more_tokens(model: str) -> bool:
+    return model.startswith("claude-") and not _OLD_TOKENIZER.match(model)
 
 
 def asking(model: str, effort: str | None, request: Request) -> Asking:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from math import ceil
 
 from livehouse.core.errors import BadInput
@@ -20,6 +21,12 @@ class Price:
             object.__setattr__(self, name, Decimal(str(getattr(self, name))))
         if not all(usd.is_finite() and usd >= 0 for usd in (self.input_usd, self.output_usd)):
             raise BadInput("a model's price is a number of dollars, 0 or more, for a million tokens")
+
+    @cached_property
+    def in_parts(self) -> tuple[int, int, int]:
+        """Both prices as whole numbers, and how many of those make a dollar."""
+        (a, b), (c, d) = self.input_usd.as_integer_ratio(), self.output_usd.as_integer_ratio()
+        return a * d, c * b, b * d
 
 
 # As of January 2027, from Anthropic's pricing pages and, for 5.2 and 5.6, others' reports of them.
@@ -42,7 +49,7 @@ FREE = Price(Decimal(0), Decimal(0))
 UNKNOWN_PRICE = Price(Decimal(15), Decimal(75))
 
 _CACHE_WRITE_FACTOR = 2  # the one-hour cache's, which is the dearer
-_CACHE_READ_FACTOR = Decimal("0.1")
+_CACHE_READS_TO_A_TOKEN = 10
 
 
 def read_price(text: str, setting: str = "LIVEHOUSE_MODEL_PRICE") -> Price:
@@ -66,11 +73,12 @@ def cost_microusd(
     price: Price | None = None,
 ) -> int:
     """Rounded up. `input_tokens` leaves out the cached ones, as the API's own count does."""
-    price = price or price_of(model)
-    weighted: int | Decimal = input_tokens + cache_write_tokens * _CACHE_WRITE_FACTOR
-    if cache_read_tokens:
-        weighted += cache_read_tokens * _CACHE_READ_FACTOR
-    return ceil(weighted * price.input_usd + output_tokens * price.output_usd)
+    each_in, each_out, parts = (price or price_of(model)).in_parts
+    read = (
+        input_tokens + cache_write_tokens * _CACHE_WRITE_FACTOR
+    ) * _CACHE_READS_TO_A_TOKEN + cache_read_tokens
+    total = read * each_in + output_tokens * _CACHE_READS_TO_A_TOKEN * each_out
+    return -(-total // (parts * _CACHE_READS_TO_A_TOKEN))
 
 
 def estimate_tokens(text: str) -> int:

@@ -35,15 +35,15 @@ class BilledLLM:
 
     def complete(self, request: Request) -> Reply:
         reply, kind, system = self._llm.complete(request), request.kind, request.system
-        if (kind, system) not in self._fixed_tokens:
+        if (fixed := self._fixed_tokens.get((kind, system))) is None:
             schema = msgspec.json.encode(request.schema).decode()
-            self._fixed_tokens[kind, system] = estimate_tokens(system + schema)
-        read = tokens_for(self.model, self._fixed_tokens[kind, system] + estimate_tokens(request.prompt))
+            fixed = self._fixed_tokens[kind, system] = estimate_tokens(system + schema)
+        read = tokens_for(self.model, fixed + estimate_tokens(request.prompt))
         written = tokens_for(self.model, round(estimate_tokens(reply.text) * _OUTPUT_FACTOR))
         cost = cost_microusd(self.model, read, written, price=self.price)
         self.calls += 1
         self.cost_microusd[kind] = self.cost_microusd.get(kind, 0) + cost
-        chars = len(system) + len(request.prompt)
-        self.longest_prompt_chars[kind] = max(self.longest_prompt_chars.get(kind, 0), chars)
+        if (chars := len(system) + len(request.prompt)) > self.longest_prompt_chars.get(kind, -1):
+            self.longest_prompt_chars[kind] = chars
         delay_ms = self._delay_ms if self._slow is None or kind in self._slow else 0
         return replace(reply, usage=Usage(read, written, cost), delay_ms=delay_ms)

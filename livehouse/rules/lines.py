@@ -32,13 +32,17 @@ def authored_line(
     **blanks: Text,
 ) -> Said:
     """The pool's `number`th line, going round; or the next one that is not in `avoid`."""
-    choices = pool_of(show.lines.get(who, {}), pool) or pool_of(show.lines[ANYONE], pool)
-    said = SILENCE
+    choices, said = _lines_for(show, who, pool), SILENCE
     for offset in range(len(choices)):
         said = _filled(*choices[(number + offset) % len(choices)], blanks)
         if said.ja not in avoid:
             break
     return said
+
+
+@lru_cache(maxsize=1024)
+def _lines_for(show: Show, who: str, pool: str) -> tuple[tuple[str, str], ...]:
+    return pool_of(show.lines.get(who, {}), pool) or pool_of(show.lines[ANYONE], pool)
 
 
 def authored_scene(

@@ -1,9 +1,8 @@
 """The three tiers of memory: the last actions, a summary of recent episodes, and long-term memories."""
 
 import re
-from bisect import insort
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
 
@@ -28,7 +27,7 @@ _KANJI = re.compile(r"[一-龯]")
 _STOP_WORDS = """the and you are was for that this with what how have has not but they she her his its can did
 does your from just です ます した ない って てる して すか よね だね から けど った ある いる"""
 _STOP = frozenset(_STOP_WORDS.split())
-_id, _message_key = attrgetter("id"), attrgetter("message_key")
+_id = attrgetter("id")
 
 
 def note_action(resident: Resident, action_id: str, clock: str) -> None:
@@ -42,10 +41,12 @@ def note_episode(resident: Resident, episode: str) -> None:
     del resident.episodes[:-RECENT_EPISODES]
 
 
-def summary(episodes: Iterable[str]) -> str:
-    return ", ".join(
-        [name if times == 1 else f"{name} ×{times}" for name, times in Counter(episodes).items()]
-    )
+def summary(episodes: Sequence[str]) -> str:
+    counted = {}
+    for name in episodes:
+        if name not in counted:
+            counted[name] = name if (times := episodes.count(name)) == 1 else f"{name} ×{times}"
+    return ", ".join(counted.values())
 
 
 @lru_cache(maxsize=1024)
@@ -72,6 +73,10 @@ def _standing(memory: Memory) -> tuple[int, int]:
     return memory.house_ms + memory.importance**2 * DAY_MS, memory.id
 
 
+def _take_out(memories: list[Memory], memory: Memory) -> None:
+    del memories[bisect_left(memories, _standing(memory), key=_standing)]
+
+
 def _merit(memory: Memory, today: int) -> int:
     """Importance and recency, on the scale on which a shared term is worth 40 to 120."""
     return 5 * memory.importance + 50 // (1 + max(today - day_number(memory.house_ms), 0))
@@ -91,6 +96,7 @@ class Memories:
         self._by_id: dict[int, Memory] = {}
         self._merit: dict[int, int] = {}  # as of `_today`
         self._events: list[Memory] = []  # those that are not of talk, by id
+        self._talk: dict[str | None, list[Memory]] = {}  # the others, by viewer and then id
         self._today = 0
         for memory in memories:
             self.add(memory)
@@ -104,8 +110,7 @@ class Memories:
         if forgotten:
             self.remove(forgotten)
         insort(self._all, memory, key=_standing)
-        if not memory.message_key:
-            insort(self._events, memory, key=_id)
+        insort(self._like(memory), memory, key=_id)
         self._by_text[memory.text] = memory
         self._by_id[memory.id] = memory
         self._merit[memory.id] = _merit(memory, max(self._today, day_number(memory.house_ms)))
@@ -114,22 +119,25 @@ class Memories:
         return forgotten
 
     def remove(self, memory: Memory) -> None:
-        self._all.remove(memory)
-        if not memory.message_key:
-            self._events.remove(memory)
+        self._like(memory).remove(memory)
+        _take_out(self._all, memory)
+        if self._talk.get(memory.viewer_key) == []:
+            del self._talk[memory.viewer_key]
         del self._by_text[memory.text], self._by_id[memory.id], self._merit[memory.id]
         for term in _terms_of(memory):
-            self._by_term[term].remove(memory)
+            _take_out(self._by_term[term], memory)
             if not self._by_term[term]:
                 del self._by_term[term]
+
+    def _like(self, memory: Memory) -> list[Memory]:
+        return self._talk.setdefault(memory.viewer_key, []) if memory.message_key else self._events
 
     def get(self, id: int) -> Memory | None:
         return self._by_id.get(id)
 
     def of_talk_with(self, viewer_key: str) -> list[Memory]:
         """What was said with this viewer, oldest first."""
-        theirs = self._by_term.get(viewer_key, ())
-        return sorted(filter(_message_key, theirs), key=_id)
+        return self._talk.get(viewer_key, [])[:]
 
     def recall(
         self,
@@ -148,20 +156,25 @@ class Memories:
         if self._today != (today := day_number(house_ms)):
             self._today = today
             self._merit = {memory.id: _merit(memory, today) for memory in self._all}
-        merit, by_term, cycle = self._merit, self._by_term, house_ms // CYCLE_MS
-        unbidden = [one for one in self._events[-RECALLED:] if house_ms - one.house_ms < _FRESH_MS]
-        if (turn := cycle % max(len(self._events), _STRAY_CYCLES)) < len(self._events):
-            unbidden.append(self._events[turn])
+        merit, by_term, events, cycle = self._merit, self._by_term, self._events, house_ms // CYCLE_MS
+        scores = {}
+        for memory in events[-RECALLED:]:
+            if house_ms - memory.house_ms < _FRESH_MS:
+                scores[memory.id] = merit[memory.id]
+        if (turn := cycle % max(len(events), _STRAY_CYCLES)) < len(events):
+            scores[events[turn].id] = merit[events[turn].id]
         for term in by_term.keys() & _terms_in(*idle):
-            unbidden += [one for one in by_term[term][-_PER_TERM:] if (cycle + one.id) % _IDLE_CYCLES == 0]
-        scores = {one.id: merit[one.id] for one in unbidden if not one.message_key}
-        for term in by_term.keys() & frozenset(viewer_keys).union(*map(terms, topics)):
+            for memory in by_term[term][-_PER_TERM:]:
+                if not memory.message_key and (cycle + memory.id) % _IDLE_CYCLES == 0:
+                    scores[memory.id] = merit[memory.id]
+        for term in by_term.keys() & _terms_in(*topics).union(viewer_keys):
             holders = by_term[term]
             rarity = 40 + 80 // len(holders)
             for memory in holders[-_PER_TERM:]:
                 id = memory.id
-                scores[id] = scores.get(id, merit[id]) + rarity
+                scores[id] = (scores.get(id) or merit[id]) + rarity
         for memory in besides:
             scores.pop(memory.id, None)
-        best = sorted(zip(scores.values(), scores, strict=True))[: -RECALLED - 1 : -1]
-        return [self._by_id[id] for _, id in best]
+        best = sorted(scores, reverse=True)  # so that the later wins a tie
+        best.sort(key=scores.__getitem__, reverse=True)
+        return [*map(self._by_id.__getitem__, best[:RECALLED])]

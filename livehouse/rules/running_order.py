@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from livehouse.core.air import Air, Cue, Rank, Segment
+from livehouse.core.air import ANSWER, PAID, Air, Cue, Rank, Segment
 from livehouse.core.clock import CYCLE_MS, WallMs
 
 MAX_UNPAID = 40
@@ -40,7 +40,8 @@ def _text_ms(text: str) -> int:
 
 @lru_cache(maxsize=256)  # a line is measured each time that a wait is reckoned
 def _line_ms(ja: str, en: str) -> int:
-    return _GLANCE_MS + max(_text_ms(ja), _text_ms(en))
+    ja_ms, en_ms = _text_ms(ja), _text_ms(en)
+    return _GLANCE_MS + (ja_ms if ja_ms > en_ms else en_ms)
 
 
 def reading_ms(cue: Cue) -> int:
@@ -67,7 +68,7 @@ def admit(air: Air, segment: Segment, now: int, time_scale: int) -> Segment | No
     """Puts a segment in its place. If the queue is full, returns the one that must make room."""
     air.segments = segment.id = air.segments + 1
     if segment.worth_lc:
-        segment.rank = Rank.PAID
+        segment.rank = PAID
     else:
         segment.stale_wall_ms = WallMs(now + (segment.within_ms or patience_ms(segment.rank, time_scale)))
     queue = air.queue
@@ -115,8 +116,8 @@ def choose(air: Air, interrupting_lc: int) -> Segment | None:
         least_lc = max(scene.worth_lc + 1, interrupting_lc)
         return next((one for one in waiting if one.worth_lc >= least_lc and not one.scene), scene)
     first = waiting[0]
-    if first.rank is Rank.PAID and not first.begun and air.paid_ms >= PAID_TURN_MS:
-        return next((one for one in waiting if one.rank is Rank.ANSWER), first)
+    if first.rank is PAID and not first.begun and air.paid_ms >= PAID_TURN_MS:
+        return next((one for one in waiting if one.rank is ANSWER), first)
     return first
 
 
@@ -129,11 +130,11 @@ def wait_ms(air: Air, now: int, rank: Rank) -> int:
     for one in ready(air):
         if one.rank >= rank or one.id == air.staged_id:
             total_ms += (own_ms := length_ms(one))
-            answers += one.rank is Rank.ANSWER
-            if one.rank is Rank.PAID and one.id != air.staged_id:
+            answers += one.rank is ANSWER
+            if one.rank is PAID and one.id != air.staged_id:
                 paid_ms.append(own_ms)
             if slot and slot.segment_id == one.id and not slot.is_title:
                 total_ms -= reading_ms(one.cues[0]) + one.cues[0].pause_ms
-    if paid_ms and rank is Rank.ANSWER:
+    if paid_ms and rank is ANSWER:
         total_ms -= max(0, sum(paid_ms) - max(PAID_TURN_MS, paid_ms[0]) * (1 + answers))
-    return max(0, total_ms)
+    return total_ms if total_ms > 0 else 0

@@ -26,9 +26,9 @@ class TalkFigures:
         for event in events:
             if type(event) is e.Line:
                 self._note_line(event)
-            elif isinstance(event, (e.Heard, e.Banner)):
+            elif type(event) is e.Heard or type(event) is e.Banner:
                 self._note_visit(event)
-            elif isinstance(event, e.Acted) and event.character in self._humans:
+            elif type(event) is e.Acted and event.character in self._humans:
                 if len(self._asleep) == len(self._humans):
                     self._quiet_from = max(self._quiet_from, event.house_ms)
                 (self._asleep.add if event.action == "sleep" else self._asleep.discard)(event.character)
@@ -46,7 +46,8 @@ class TalkFigures:
 
     def _note_line(self, line: e.Line) -> None:
         if line.character in self._humans:
-            self._note_silence(min(line.house_ms, self._there_until))
+            if line.house_ms - self._quiet_from > self.longest_silence_ms:
+                self._note_silence(min(line.house_ms, self._there_until))
             self._quiet_from = line.house_ms + line.duration_ms
         if line.comment and (heard_ms := self._heard.pop(line.comment.key, None)) is not None:
             self._waits[round((line.house_ms - heard_ms) / 100)] += 1

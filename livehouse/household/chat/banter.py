@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from livehouse.core.air import NOBODY, About, Cue, Rank, Segment
+from livehouse.core.air import CHATTER, NOBODY, TALK, About, Cue, Rank, Segment
 from livehouse.core.clock import WallMs
 from livehouse.core.dice import Dice
 from livehouse.core.events import Source
@@ -107,8 +107,8 @@ class BanterRequest(RequestKind):
         state = step.state(Banter)
         about = NOBODY if source == "rules" else room.everyone_in(step.state(room.Room).turns)
         stale = WallMs(step.now + _BIT_LASTS_MS + BITS * step.rules.longest_silence_ms)
-        bits = [bit.lines[:_BIT_LINES] for bit in reply.bits[:BITS]]
-        state.bits = [Bit(lines, source, about, step.world.arguing, stale) for lines in bits]
+        arguing = step.world.arguing
+        state.bits = [Bit(bit.lines[:_BIT_LINES], source, about, arguing, stale) for bit in reply.bits[:BITS]]
         if step.air_wait_ms() or _air_next(step, state):
             return _wait_for_silence(step, state)
         if "by_rules" in pending.details or source == "rules":
@@ -134,8 +134,8 @@ class Banter(Mechanic):
     def put_off(self, step: Step, state: State, queued: Queued) -> None:
         segment = queued.segment
         if (
-            step.has_timer(self.fill)
-            and segment.rank > Rank.CHATTER
+            segment.rank > CHATTER
+            and step.has_timer(Banter.fill)
             and segment.cues[0].character in step.show.humans
         ):
             _wait_for_silence(step, state, segment.rank)
@@ -174,8 +174,10 @@ def _ask(step: Step, state: Banter.State, **details: bool) -> None:
 def _wait_for_silence(step: Step, state: Banter.State, rank: Rank = Rank.CHATTER) -> None:
     """With nothing written, it begins early enough for a call to time out."""
     longest_ms = step.rules.longest_silence_ms
-    early_ms = max(longest_ms - step.rules.reaction_timeout_ms - 1000, longest_ms // 4)
-    gap_ms = longest_ms * 3 // 4 if state.bits else early_ms
+    if state.bits:
+        gap_ms = longest_ms * 3 // 4
+    else:
+        gap_ms = max(longest_ms - step.rules.reaction_timeout_ms - 1000, longest_ms // 4)
     step.set_timer(Banter.fill, step.air_wait_ms(rank) + gap_ms + 1)
 
 
@@ -185,7 +187,7 @@ def _air_next(step: Step, state: Banter.State) -> bool:
         if bit.stale_wall_ms < step.now or bit.quarrel != step.world.arguing:
             continue
         if cues := _cues(step, bit):
-            step.queue(Segment(cues, Rank.TALK, bit.about))
+            step.queue(Segment(cues, TALK, bit.about))
             return True
     return False
 
@@ -210,7 +212,7 @@ def _cues(step: Step, bit: Bit) -> list[Cue]:
 def _authored(context: BanterContext, number: int) -> tuple[DialogueLine, ...]:
     """Two bits in three are for a pair, when there is one. Pools go in order, to put repeats far apart."""
     show, awake = context.compiled.show, context.awake
-    free = [who for who in awake if who not in context.quarrel]
+    free = [who for who in awake if who not in context.quarrel] if context.quarrel else awake
     is_for_two = len(free) > 1 and number % 3
     if is_for_two and (turns := authored_scene(show, "banter", number - number // 3, "", free)):
         return tuple([DialogueLine(speaker=w, emotion="happy", ja=s.ja, en=s.en) for w, s in turns])

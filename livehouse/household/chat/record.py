@@ -38,7 +38,7 @@ def note_exchange(step: Step, viewer_key: str, key: str, name: str, text: str, w
     """`text` has had its verdict, or is empty. Only a viewer's last exchange is kept."""
     state = step.state(_Chat)
     latest = Exchange(viewer_key, key, name, text[:REMEMBERED_CHARS], who, reply[:REMEMBERED_CHARS])
-    state.exchanges = [*(one for one in state.exchanges if one.viewer_key != viewer_key), latest][-EXCHANGES:]
+    state.exchanges = [*[one for one in state.exchanges if one.viewer_key != viewer_key], latest][-EXCHANGES:]
 
 
 def note_answer(step: Step, comment: Waiting, who: str, reply: str) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from livehouse.core.air import About, Rank, Segment
+from livehouse.core.air import ANSWER, About, Rank, Segment
 from livehouse.core.dice import Dice
 from livehouse.core.events import Corrected, LineKind, Quote, Source
 from livehouse.core.numbers import Rules
@@ -42,7 +42,6 @@ class TalkRequest(RequestKind):
     def context(self, step: Step, pending: Pending) -> TalkContext:
         world, show, awake = step.world, step.show, speech.awake(step)
         threads, earlier = selection.threads_of(pending.comments), record.exchanges(step)
-        recent = [turn.text for turn in step.state(room.Room).turns]
         return TalkContext(
             step.compiled,
             world.seed,
@@ -53,72 +52,79 @@ class TalkRequest(RequestKind):
             awake=tuple(awake),
             doing={who: show.actions[world.characters[who].action].name for who in show.humans},
             quarrel=world.quarrel,
-            recent_lines=frozenset(recent),
+            recent_lines=room.recent_lines(step),
             earlier=tuple(earlier),
             left_off=notes.left_off(step, [thread[0].viewer_key for thread in threads]),
             projects=projects.as_blanks(step),
         )
 
     def apply(self, step: Step, pending: Pending, reply: Talk, source: Source) -> None:
-        context = self.context(step, pending)
-        answers = _by_thread(step, context, reply)
-        flagged = [(at, one.verdict) for at, one in answers.items() if one.verdict in verdicts.FLAGS]
+        threads, recent_lines = selection.threads_of(pending.comments), room.recent_lines(step)
         passed: dict[str, tuple[Thread, str]] = {}
-        for at, answer in answers.items():
+        flagged = []
+        for at, answer in _by_thread(step, threads, reply):
             if answer.verdict == "ok":
-                who = _answer(step, pending, context, at, answer, source)
-                passed[f"c{at + 1}"] = context.threads[at], who
-        if passed and not flagged:  # or it may be about the one that was flagged
-            _chime_in(step, context, reply.chime_in, source)
-        for at, verdict in flagged:
-            thread = context.threads[at]
+                who = self._answer(step, pending, threads, at, answer, source, recent_lines)
+                passed[f"c{at + 1}"] = threads[at], who
+            elif answer.verdict in verdicts.FLAGS:
+                flagged.append((threads[at], answer.verdict))
+        if reply.chime_in and passed and not flagged:  # or it may be about the one that was flagged
+            _chime_in(step, threads, reply.chime_in, source)
+        for thread, verdict in flagged:
             verdicts.flag(step, verdict, thread[0].viewer_key, [one.quote.key for one in thread])
         if source != "rules" and (noted := _notes(step, reply, passed)):
             step.notify(Noted(noted))
         step.notify(Answered())
 
+    def _answer(
+        self,
+        step: Step,
+        pending: Pending,
+        threads: list[Thread],
+        at: int,
+        answer: TalkAnswer,
+        source: Source,
+        recent_lines: frozenset[str],
+    ) -> str:
+        """Says who gave it. With no verdict, the screen shows the viewer's name and not their words."""
+        thread, who, awake = threads[at], answer.speaker.lower(), speech.awake(step)
+        if who not in (awake or step.show.humans):
+            who = self.context(step, pending).speakers[at]
+        quote = replace(thread[-1].quote, text="" if source == "rules" else writing.joined(thread))
+        text = airable(step, who, answer.text, quote, source)
+        if not text or (text in recent_lines and source != "rules"):
+            dice, source = Dice(step.world.seed, "answer", pending.number), "rules"
+            authored = writing.authored_answer(
+                self.context(step, pending), thread, who, dice, {*recent_lines}
+            )
+            text = airable(step, who, authored, quote, source)
+        if text:
+            kind: LineKind = "greeting" if writing.is_new(thread) else "reply"
+            said, emotion = said_in(quote, text), emotion_of(answer.emotion) if who in awake else "tired"
+            cue = step.cue(who, said, kind, source, emotion, pending.asked_wall_ms, comment=quote)
+            step.queue(Segment([cue], ANSWER, _about(thread)))
+            record.note_answer(step, replace(thread[-1], quote=quote), who, text)
+        return who
 
-def _by_thread(step: Step, context: TalkContext, reply: Talk) -> dict[int, TalkAnswer]:
+
+def _by_thread(step: Step, threads: list[Thread], reply: Talk) -> list[tuple[int, TalkAnswer]]:
     """One for each comment that was offered, by its id or its author's name. A flag outranks the rest."""
-    called = step.compiled.called
-    places = {called(thread[0].quote.name): at for at, thread in enumerate(context.threads)}
-    places |= {f"c{at + 1}": at for at in range(len(context.threads))}
+    called, places = step.compiled.called, {f"c{at + 1}": at for at in range(len(threads))}
     answers: dict[int, TalkAnswer] = {}
-    for answer in reply.answers[: 2 * len(context.threads) + 2]:
-        at = places.get(answer.to, places.get(called(answer.to)))
+    for answer in reply.answers[: 2 * len(threads) + 2]:
+        if (at := places.get(answer.to)) is None:
+            named = {called(thread[0].quote.name): at for at, thread in enumerate(threads)} | places
+            at = named.get(answer.to, named.get(called(answer.to)))
         if at is None:
             step.emit(Corrected("", "reply", "silence", "no such comment was offered"))
         elif at not in answers or answer.verdict in verdicts.FLAGS:
             answers[at] = answer
-    return dict(sorted(answers.items()))
-
-
-def _answer(
-    step: Step, pending: Pending, context: TalkContext, at: int, answer: TalkAnswer, source: Source
-) -> str:
-    """Says who gave it. With no verdict, the screen shows the viewer's name and not their words."""
-    thread, speaker = context.threads[at], answer.speaker.lower()
-    who = speaker if speaker in (context.awake or step.show.humans) else context.speakers[at]
-    quote = replace(thread[-1].quote, text="" if source == "rules" else writing.joined(thread))
-    text = airable(step, who, answer.text, quote, source)
-    if text in context.recent_lines and source != "rules":
-        text = ""
-    if not text:
-        dice, source = Dice(context.seed, "answer", context.number), "rules"
-        authored = writing.authored_answer(context, thread, who, dice, set(context.recent_lines))
-        text = airable(step, who, authored, quote, source)
-    if text:
-        kind: LineKind = "greeting" if writing.is_new(thread) else "reply"
-        emotion = emotion_of(answer.emotion) if who in context.awake else "tired"
-        cue = step.cue(who, said_in(quote, text), kind, source, emotion, pending.asked_wall_ms, comment=quote)
-        step.queue(Segment([cue], Rank.ANSWER, _about(thread)))
-        record.note_answer(step, replace(thread[-1], quote=quote), who, text)
-    return who
+    return sorted(answers.items())
 
 
 def _about(*threads: Thread) -> About:
-    keys = tuple(one.quote.key for thread in threads for one in thread)
-    return About(tuple(thread[0].viewer_key for thread in threads), keys)
+    keys = [one.quote.key for thread in threads for one in thread]
+    return About(tuple([thread[0].viewer_key for thread in threads]), tuple(keys))
 
 
 def said_in(quote: Quote, text: str) -> Said:
@@ -136,19 +142,19 @@ def airable(step: Step, who: str, message: str, quote: Quote, source: Source) ->
     return text
 
 
-def _chime_in(step: Step, context: TalkContext, lines: tuple[DialogueLine, ...], source: Source) -> None:
-    cues = []
+def _chime_in(step: Step, threads: list[Thread], lines: tuple[DialogueLine, ...], source: Source) -> None:
+    cues, awake = [], speech.awake(step)
     for line in lines[:2]:
         who = line.speaker.lower()
         if who in step.show.pets:
             said = step.compiled.sound(who, line.ja)
         else:
-            said = step.airable(Said(line.ja, line.en), source) if who in context.awake else None
+            said = step.airable(Said(line.ja, line.en), source) if who in awake else None
         if said:
             cues.append(step.cue(who, said, "exchange", source, emotion_of(line.emotion)))
     if cues:
         within_ms = step.air_wait_ms(Rank.ANSWER) + _CHIME_WITHIN_MS
-        step.queue(Segment(cues, Rank.TALK, _about(*context.threads), within_ms=within_ms))
+        step.queue(Segment(cues, Rank.TALK, _about(*threads), within_ms=within_ms))
 
 
 def _notes(step: Step, reply: Talk, passed: dict[str, tuple[Thread, str]]) -> list[Note]:
@@ -156,6 +162,6 @@ def _notes(step: Step, reply: Talk, passed: dict[str, tuple[Thread, str]]) -> li
     for note in reply.notes[:MAX_NOTES]:
         if note.about in passed and (text := step.filtered(note.text, _NOTE_CHARS, "line")):
             thread, who = passed[note.about]
-            comment = max(thread, key=lambda one: len(one.quote.text))
+            comment = writing.longest(thread)
             notes.append(Note(note.kind, text, who, comment.viewer_key, comment.quote))
     return notes

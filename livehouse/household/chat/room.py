@@ -1,6 +1,7 @@
 """The room as the cast knows it: who is there, their mood, and all that has just been said."""
 
 from functools import lru_cache
+from itertools import repeat
 
 from msgspec import Struct
 
@@ -65,18 +66,17 @@ class Room(Mechanic):
 
     @on(Queued)
     def note_lines(self, step: Step, state: State, queued: Queued) -> None:
-        segment, turns = queued.segment, state.turns
+        segment, turns, pets = queued.segment, state.turns, step.show.pets
         scene = segment.scene.kind if segment.scene else ""
         for cue in segment.cues:
-            if cue.character in step.show.pets:
+            if cue.character in pets:
                 continue
             if (quote := cue.comment) and quote.text:
                 note_words(step, quote.name, quote.text, segment.about)
             text, name = (cue.ja or cue.en)[:_TURN_CHARS], quote.name if quote else ""
             turns.append(Turn(step.house_ms, text, cue.character, name, segment.about, scene))
-        if len(turns) > _TURNS_WHEN_EMPTY:
-            is_empty = step.now - (state.visited_wall_ms or 0) > _OLDEST_TURN_MS and not watching(step)
-            del turns[: -(_TURNS_WHEN_EMPTY if is_empty else TURNS)]
+        is_empty = step.now - (state.visited_wall_ms or 0) > _OLDEST_TURN_MS and not watching(step)
+        del turns[: -(_TURNS_WHEN_EMPTY if is_empty else TURNS)]
 
     @on(Withdrawn)
     def forget(self, step: Step, state: State, words: Withdrawn) -> None:
@@ -111,6 +111,10 @@ def note_words(step: Step, name: str, text: str, about: About) -> None:
     step.state(Room).turns.append(Turn(step.house_ms, text[:_TURN_CHARS], "", name, about))
 
 
+def recent_lines(step: Step) -> frozenset[str]:
+    return frozenset([turn.text for turn in step.state(Room).turns])
+
+
 def note_topic(step: Step, topic: str) -> None:
     topics = step.state(Room).topics
     topics.append(topic)
@@ -134,8 +138,9 @@ def mood(step: Step) -> str:
     topics = state.topics if step.now - (state.visited_wall_ms or 0) <= _MOOD_MS else []
     chat = "silent" if not topics else "slow" if len(topics) < _MOOD_COMMENTS else "lively"
     text = f"Chat is {chat}" + (f", with {count} watching" if (count := watching(step)) else "")
-    shared = [id for id in dict.fromkeys(topics) if id and topics.count(id) > 1]
-    if common := sorted(shared, key=topics.count, reverse=True)[:2]:
+    shared = [id for id in dict.fromkeys(topics) if id and topics.count(id) > 1] if len(topics) > 1 else []
+    if shared:
+        common = sorted(shared, key=topics.count, reverse=True)[:2]
         text += f". Its mood: {', '.join(common).replace('_', ' ')}"
     if quarrel := step.world.quarrel:
         pair = " and ".join(cast[who].name.en for who in quarrel)
@@ -145,15 +150,14 @@ def mood(step: Step) -> str:
 
 def transcript(step: Step, chars: int) -> tuple[str, list[Turn]]:
     """As many of the last turns as fit, and which they are."""
-    rows: list[str] = []
-    turns, compiled = step.state(Room).turns, step.compiled
-    oldest_ms = step.house_ms - _OLDEST_TURN_MS * step.world.time_scale
-    for turn in reversed(turns):
-        chars -= len(row := _row(compiled, turn)) + 1
-        if chars < 0 or turn.house_ms < oldest_ms:
-            break
-        rows.append(row)
-    return "\n".join(reversed(rows)) or "(nothing)", turns[len(turns) - len(rows) :]
+    turns, oldest_ms = step.state(Room).turns, step.house_ms - _OLDEST_TURN_MS * step.world.time_scale
+    if turns and turns[0].house_ms < oldest_ms:
+        turns = [turn for turn in turns if turn.house_ms >= oldest_ms]
+    text = "\n".join(map(_row, repeat(step.compiled), turns))
+    if len(text) >= chars:  # a row is one line, since its words are quoted
+        text = text[len(text) - chars :].partition("\n")[2]
+        turns = turns[-1 - text.count("\n") :] if text else []
+    return text or "(nothing)", turns
 
 
 @lru_cache(maxsize=2 * TURNS)  # a turn stays in view for several prompts

@@ -1,7 +1,8 @@
 """The words of an answer: what the model is asked, and what the rules say in its place."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, product
+from operator import attrgetter
 
 from livehouse.core.dice import Dice
 from livehouse.core.show import Text
@@ -26,6 +27,7 @@ _MEMORABLE_CHARS = {"ja": 14, "en": 30}
 _SOLEMN_TOPICS = ("grief", "unwell", "lonely")
 _NEWS_TOPICS = (*_SOLEMN_TOPICS, "big_day", "good_news")
 _NOTED_ANSWERS: dict[str, NoteKind] = {"request": "promised", "naming": "named"}
+_is_newcomer = attrgetter("newcomer")
 
 
 class TalkContext(prompting.RequestContext, frozen=True, kw_only=True):
@@ -82,22 +84,24 @@ def briefing(step: Step, kind: str, comments: Sequence[Waiting] = ()) -> str:
 
 def _out_of_view(step: Step, context: TalkContext) -> str:
     """In a busy room, a viewer's last turn has left the conversation before their next."""
-    in_view = room.everyone_in(room.transcript(step, _TRANSCRIPT_CHARS)[1]).viewer_keys
-    last, text = {one.viewer_key: one for one in context.earlier if one.text}, ""
+    last, text, in_view = {one.viewer_key: one for one in context.earlier if one.text}, "", None
     for number, thread in enumerate(context.threads, 1):
-        if (one := last.get(thread[0].viewer_key)) and one.viewer_key not in in_view:
+        if not (one := last.get(thread[0].viewer_key)):
+            continue
+        in_view = in_view or room.everyone_in(room.transcript(step, _TRANSCRIPT_CHARS)[1])
+        if one.viewer_key not in in_view.viewer_keys:
             text += f"\nEarlier c{number} said {quoted(one.text)}; {one.character}: {quoted(one.reply)}"
     return text
 
 
 def _row(compiled: CompiledShow, number: int, thread: Thread, who: str) -> str:
-    last, text = thread[-1], joined(thread)
-    facts = {"id": f"c{number}", "name": compiled.called(last.quote.name), "lang": last.quote.lang}
-    facts |= {"text": text, "for": who}
-    if thread[0].first_today and not is_new(thread):
+    last, new = thread[-1], is_new(thread)
+    name, lang = compiled.called(last.quote.name), last.quote.lang
+    facts = {"id": f"c{number}", "name": name, "lang": lang, "text": joined(thread), "for": who}
+    if thread[0].first_today and not new:
         facts["first_today"] = "yes"
-    if is_new(thread) or last.regular:
-        facts["is"] = "new here" if is_new(thread) else "a regular"
+    if new or last.regular:
+        facts["is"] = "new here" if new else "a regular"
     if last.gave and thread[0].first_today:
         facts["once_gave_you"] = compiled.item_name(last.gave).en
     return quoted(facts)
@@ -111,15 +115,21 @@ def fitting(threads: list[Thread]) -> list[Thread]:
 
 def joined(thread: Thread) -> str:
     """What the model judges is just what the screen quotes. Long ones share the room of one comment."""
+    if len(thread) == 1:
+        return thread[0].quote.text
     texts = [one.quote.text for one in thread]
-    if len(texts) > 1 and sum(map(len, texts)) > COMMENT_CHARS:
+    if sum(map(len, texts)) > COMMENT_CHARS:
         share = COMMENT_CHARS // len(texts)
         texts = [text if len(text) <= share else f"{text[:share]}…" for text in texts]
     return " / ".join(texts)
 
 
+def longest(thread: Thread) -> Waiting:
+    return thread[0] if len(thread) == 1 else max(thread, key=lambda one: len(one.quote.text))
+
+
 def is_new(thread: Thread) -> bool:
-    return any(one.newcomer for one in thread)
+    return any(map(_is_newcomer, thread))
 
 
 def _brief(step: Step, context: TalkContext) -> str:
@@ -150,10 +160,10 @@ def fallback(context: TalkContext) -> Talk:
     answers, notes, said = [], [], set(context.recent_lines)
     for number, (thread, who) in enumerate(zip(context.threads, context.speakers, strict=True), 1):
         text = authored_answer(context, thread, who, dice, said)
-        emotion = "worried" if _topic(context.compiled, thread) in _SOLEMN_TOPICS else "happy"
-        answers.append(TalkAnswer(to=f"c{number}", verdict="ok", speaker=who, emotion=emotion, text=text))
-        told = max((one.quote for one in thread), key=lambda quote: len(quote.text))
         topic = _topic(context.compiled, thread)
+        emotion = "worried" if topic in _SOLEMN_TOPICS else "happy"
+        answers.append(TalkAnswer(to=f"c{number}", verdict="ok", speaker=who, emotion=emotion, text=text))
+        told = longest(thread).quote
         is_news = topic in _NEWS_TOPICS or len(told.text) >= _MEMORABLE_CHARS[told.lang]
         if topic in _NOTED_ANSWERS and who in context.awake:
             noted = told.text if topic == "request" else text.replace(context.compiled.called(told.name), "…")
@@ -169,10 +179,10 @@ def authored_answer(context: TalkContext, thread: Thread, who: str, dice: Dice, 
     blanks = {"viewer": compiled.address(last.quote.name), "action": context.doing[who]}
     if last.gave:
         blanks["item"] = compiled.item_name(last.gave)
-    if _topic(compiled, thread) == "project":
+    if (topic := _topic(compiled, thread)) == "project":
         blanks |= context.projects.get(who, {})
-    pools, number = _pools(context, thread, who), dice.below(1000)
-    for pool, offset in ((pool, offset) for pool in pools for offset in range(4)):
+    pools, number = _pools(context, thread, who, topic), dice.below(1000)
+    for pool, offset in product(pools, range(4)):
         line = authored_line(compiled.show, who, pool, number + offset, (), **blanks)
         if (text := line.ja if last.quote.lang == "ja" else line.en) not in said:
             break
@@ -181,13 +191,17 @@ def authored_answer(context: TalkContext, thread: Thread, who: str, dice: Dice, 
 
 
 def _topic(compiled: CompiledShow, thread: Thread) -> str:
-    topics = [topic for one in thread if (topic := compiled.topic(one.folded))]
-    return next((topic for topic in topics if topic in _SOLEMN_TOPICS), topics[-1] if topics else "")
+    """The first that is solemn, or else the last."""
+    topic = ""
+    for one in thread:
+        if (topic := compiled.topic(one.folded) or topic) in _SOLEMN_TOPICS:
+            break
+    return topic
 
 
-def _pools(context: TalkContext, thread: Thread, who: str) -> tuple[str, str]:
+def _pools(context: TalkContext, thread: Thread, who: str, topic: str) -> tuple[str, str]:
     """The one that suits it, and one for when all of that has just been said."""
-    last, topic = thread[-1], _topic(context.compiled, thread)
+    last = thread[-1]
     if who not in context.awake:
         return f"drowsy.{topic}" if topic else "drowsy", "drowsy"
     if topic in _SOLEMN_TOPICS:
@@ -203,10 +217,10 @@ def _pools(context: TalkContext, thread: Thread, who: str) -> tuple[str, str]:
         return "reply.giver", "reply"
     if topic == "project" and who not in context.projects:
         return "reply.doing", "reply"
-    lines = context.compiled.show.lines
-    has_answer = any(f"reply.{topic}" in lines.get(speaker, {}) for speaker in (who, ANYONE))
-    if is_new(thread) and (topic == "hello" or not has_answer) and "?" not in last.folded:
-        return "greeting", "reply"
+    if is_new(thread) and "?" not in last.folded:
+        lines = context.compiled.show.lines
+        if topic == "hello" or all(f"reply.{topic}" not in lines.get(one, {}) for one in (who, ANYONE)):
+            return "greeting", "reply"
     if topic:
         return f"reply.{topic}", "reply"
     if "?" in last.folded:

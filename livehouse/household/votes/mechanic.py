@@ -1,5 +1,6 @@
 """A vote: opened when people have stayed a while, counted from comments, and then carried out."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -55,7 +56,7 @@ class VoteDecided(Signal):
     votes: int  # for it. With none, the household chose.
 
 
-class Outcome(Struct, frozen=True, gc=False):
+class Outcome(Struct, frozen=True, gc=False, cache_hash=True):
     title: Text
     option: Option
     host: str
@@ -239,11 +240,7 @@ class Votes(Mechanic):
         settled = [*state.lasting.values()]
         if state.last and state.last.day == day_number(step.house_ms) and state.last not in settled:
             settled.insert(0, state.last)
-        parts = [
-            f"{how}: {told}."
-            for how, had_voters in (("Settled by vote", True), ("Nobody voted, so you chose", False))
-            if (told := "; ".join(_told(one) for one in settled if one.had_voters == had_voters))
-        ]
+        parts = [*_settled_lines(*settled)]
         if (poll := state.poll) and not poll.winner:
             tally = {poll.ballot.options[id].name.en: count for id, count in poll.counts.items()}
             parts.insert(0, f"Chat is voting by number on {quoted(poll.ballot.title.en)}: {quoted(tally)}.")
@@ -301,6 +298,15 @@ def _say(step: Step, host: str, pool: str, name: Text) -> None:
 def _hold_up(step: Step, outcome: Outcome) -> None:
     if outcome.option.picture:
         step.emit(Flourish(outcome.option.picture, outcome.host, "beside", duration_ms=2 * _RESULT_MS))
+
+
+@lru_cache(maxsize=8)
+def _settled_lines(*settled: Outcome) -> list[str]:
+    return [
+        f"{how}: {told}."
+        for how, had_voters in (("Settled by vote", True), ("Nobody voted, so you chose", False))
+        if (told := "; ".join(_told(one) for one in settled if one.had_voters == had_voters))
+    ]
 
 
 def _told(outcome: Outcome) -> str:
