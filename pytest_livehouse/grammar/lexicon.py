@@ -1,12 +1,13 @@
 """What each word may mean: words.toml, and the names in the loaded show."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from datetime import date
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import tomli
 
 from livehouse.core.clock import DAY_CYCLES
 from livehouse.core.show import STATS, Show
@@ -44,7 +45,7 @@ class State(NamedTuple):
 def data() -> dict[str, Any]:
     tables: dict[str, Any] = {}
     for path in sorted(Path(__file__).with_name("words").glob("*.toml")):
-        for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
+        for name, table in tomli.loads(path.read_text(encoding="utf-8")).items():
             tables.setdefault(name, {}).update(table)
     return tables
 
