@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from livehouse.rules.patterns import lazy_pattern
-from livehouse.rules.text import fold_keeping_kana
+from livehouse.rules.patterns import WordFinder, lazy_pattern
+from livehouse.rules.text import fold_keeping_kana, is_tidy
 
 _MONEY = (
     r"(?:tips?|super ?chats?|super ?thanks|donations?|money|cash|coins?|yen|gifts?|roses?"
@@ -18,26 +18,39 @@ _ENGLISH = lazy_pattern(
     rf"|\b(?:we|i) (?:really |still |badly )?(?:need|want) (?:your|more) {_MONEY}"
     r"|\b(?:tips|donations|super ?chats|gifts) (?:are (?:always )?(?:welcome|appreciated)|please)\b"
 )
-_OF_MONEY = lazy_pattern("tip|super|donat|money|cash|coin|yen|gift|rose|pay|[0-9]")  # every match has one
 _NOT_ASKING = lazy_pattern(
     r"\b(?:no need|needn't|don't (?:have|need) to|never have to|not have to|kind of you|sweet of you"
     r"|good of you|tips (?:on|for|about)|tip (?:on|for|about))\b"
 )
+_JA_MONEY = "投げ銭|なげせん|スパチャ|スーパーチャット|ギフト|課金|寄付|カンパ|お金|おかね|コイン|お布施"
 _JAPANESE = lazy_pattern(
-    r"(?:投げ銭|なげせん|スパチャ|スーパーチャット|ギフト|課金|寄付|カンパ|お金|おかね|コイン|(?<!ポテト)(?<!チョコ)チップ|お布施"
-    r"|[0-9千万百]円|¥[0-9][0-9,]*)(?:[をもが、 ]|もっと|たくさん|だけ|でも){0,3}"
+    rf"(?:{_JA_MONEY}|(?<!ポテト)(?<!チョコ)チップ|[0-9千万百]円|¥[0-9][0-9,]*)"
+    r"(?:[をもが、 ]|もっと|たくさん|だけ|でも){0,3}"
     r"(?:(?:し|送っ|おくっ|投げ|なげ|恵ん|めぐん|贈っ)[てで]"
     r"(?:ね|よ|ー|[!。、…♪~〜 ]|$|ほし|欲し|くださ|下さ|くれ(?:な|ると|たら|る\?))"
     r"|ください|下さい|ちょうだい|お願い|おねがい|よろしく|待って(?:る|ます)|お待ち|募集|(?:くれ|が?)ないと(?!き))"
 )
 
 
+# Every match of either pattern has one of these.
+_OF_MONEY = WordFinder(
+    f"tip|super|donat|money|cash|coin|yen|gift|rose|pay|dollars|bucks|lc|¥|$|€|£|円|チップ|{_JA_MONEY}".split(
+        "|"
+    )
+)
+
+
 @lru_cache(maxsize=4096)
 def is_begging(line: str) -> bool:
-    text = line.lower() if line.isascii() else fold_keeping_kana(line)
+    if line.isascii():
+        text = line.lower()
+    elif is_tidy(line) and not _OF_MONEY.is_in(line):  # spares folding it
+        return False
+    else:
+        text = fold_keeping_kana(line)
+    if not _OF_MONEY.is_in(text):
+        return False
     if not line.isascii() and _JAPANESE.search(text):
         return True
-    if not _OF_MONEY.search(text):
-        return False
     text = " ".join(text.split())
     return bool(_ENGLISH.search(text)) and not _NOT_ASKING.search(text)

@@ -1,7 +1,7 @@
 """A show with the tables that are worked out from it once, because every cycle needs them."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from livehouse.core.clock import CYCLE_MINUTES, DAY_MINUTES, between, is_weekend, minute_of, minute_of_day
 from livehouse.core.said import Said
@@ -10,8 +10,8 @@ from livehouse.rules.bots import account_name
 from livehouse.rules.gate import Gate
 from livehouse.rules.markup import without_emoji_codes, without_markdown
 from livehouse.rules.names import HONORIFICS, spoken_name, with_spoken_names
-from livehouse.rules.patterns import any_of
-from livehouse.rules.text import clean, fold, fold_keeping_kana
+from livehouse.rules.patterns import WordFinder, any_of
+from livehouse.rules.text import clean, fold, fold_keeping_kana, is_tidy
 from livehouse.rules.wishes import Wishes
 
 
@@ -63,11 +63,13 @@ class CompiledShow:
             for who, c in cast.items()
             for name in (c.name.ja, c.name.en, *c.aliases)
         }
-        self._may_mention = re.compile(any_of([fold(name) for name in self._called])).search
+        self._may_mention = WordFinder(map(fold, self._called)).is_in
         self._mention = re.compile(f"(?<![a-zァ-ー]){any_of(self._called)}(?![a-zァ-ヺ])").search
-        self._topics = [(fold(word), topic) for topic, words in show.topics.items() for word in words]
-        self._topic_words = re.compile(any_of(word for word, _ in self._topics)).search
-        self._first_topic = cache(self._first_topic_in)
+        self._topics: dict[str, tuple[int, str]] = {}  # each word's place in the show, and its topic
+        for topic, words in show.topics.items():
+            for word in words:
+                self._topics.setdefault(fold(word), (len(self._topics), topic))
+        self._topic_words = WordFinder(self._topics)
         self.topic = lru_cache(maxsize=1024)(self._topic)
         # Names come again and again, and so do chat's stock phrases.
         self.screen = lru_cache(maxsize=8192)(self._screen)
@@ -78,6 +80,8 @@ class CompiledShow:
 
     def _screen(self, text: str, limit: int, what: str = "") -> tuple[str, str | None]:
         """The text as it would air, and why the gate blocks it, if it does."""
+        if is_tidy(text) and len(text) <= limit:
+            return text, self.gate.check_tidy(text)
         if what == "line":
             text = with_spoken_names(without_markdown(without_emoji_codes(text)))
         elif what in ("comment", "tip_message"):
@@ -90,14 +94,8 @@ class CompiledShow:
 
     def _topic(self, folded_text: str) -> str:
         """That of the first of the show's words that is in the text."""
-        places, at = [], -1
-        while at < len(folded_text) and (found := self._topic_words(folded_text, at + 1)):
-            at = found.start()
-            places.append(self._first_topic(found[0]))
-        return self._topics[min(places)][1] if places else ""
-
-    def _first_topic_in(self, found: str) -> int:
-        return next(place for place, (word, _) in enumerate(self._topics) if word in found)
+        found = self._topic_words.find_all(folded_text)
+        return min([self._topics[word] for _, word in found])[1] if found else ""
 
     def _options(
         self, who: str, owned: frozenset[str], free: tuple[str, ...], barred: tuple[str, ...]

@@ -1,6 +1,7 @@
 """Viewers' and models' text: made safe to show, folded for matching, and told Japanese from the rest."""
 
 import re
+import string
 from functools import lru_cache
 from unicodedata import category, normalize
 
@@ -15,6 +16,10 @@ _BLANKS = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u180f\u206
 )
 _PLAIN = r" -~¡-¬®-˿‐-‧‰-⁞℀-⟿、-〩〰-〿ぁ-ゖ゛-ヿ一-鿿가-힣！-ﾟ￠-￦\U0001f000-\U0001faff"
 _UNUSUAL = lazy_pattern(f"[^{_PLAIN}]+")
+JAPANESE_PUNCTUATION = "、。「」『』〜・！？…"
+# The kanji lack 丁 and 零, beside which the gate reads others as digits.
+_TIDY_JAPANESE = lazy_pattern(f"[ぁ-ゖァ-ヺー々一\u4e02-\u96f5\u96f7-鿿{JAPANESE_PUNCTUATION}]{{1,1000}}")
+_TIDY_ASCII = f"{string.ascii_letters}{string.digits} .,!?'\"();".encode()
 _EMOJI = lazy_pattern("[←-⯿\U0001f000-\U0001faff]")
 # The only use of tag characters that draws anything; any other is hidden text.
 _FLAG_TAGS = {
@@ -26,6 +31,7 @@ _encode = msgspec.json.Encoder().encode
 
 # Indexed by code point, which `translate` reads faster than a dict.
 _TO_HIRAGANA = [code - 0x60 if 0x30A1 <= code <= 0x30F6 else code for code in range(0x3100)]
+_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
 def clean(text: str, limit: int) -> str:
@@ -34,6 +40,16 @@ def clean(text: str, limit: int) -> str:
         text = _UNUSUAL.sub(_visible_part, text)
     text = " ".join(text.split()) if "  " in text else text.strip()
     return text if len(text) <= limit else _cut(text, limit)
+
+
+def is_tidy(text: str) -> bool:
+    """Whether it is only Japanese, or only ASCII words, with ordinary punctuation, as most lines are.
+
+    Such text has no markup, nothing to clean away, and nothing to unmask but ！, ？ and ….
+    """
+    if text.isascii():
+        return not text.encode().translate(None, _TIDY_ASCII) and "  " not in f" {text} "
+    return _TIDY_JAPANESE.fullmatch(text) is not None
 
 
 def is_invisible(char: str) -> bool:
@@ -84,6 +100,10 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else to_hiragana(fold_keeping_kana(text))
 
 
+def to_katakana(text: str) -> str:
+    return text.translate(_TO_KATAKANA)
+
+
 def with_narrow_marks(text: str) -> str:
     """Nearly every Japanese line has one of these, and without them most need no more normalising."""
     return text.replace("！", "!").replace("？", "?").replace("…", "...")
@@ -97,7 +117,7 @@ def fold_keeping_kana(text: str) -> str:
 @lru_cache(maxsize=4)
 def to_hiragana(text: str) -> str:
     """Keeps every character in its place, so a match can be traced back to the script it was typed in."""
-    return text.translate(_TO_HIRAGANA)
+    return text if text.isascii() else text.translate(_TO_HIRAGANA)
 
 
 _JAPANESE_SCRIPT = lazy_pattern(f"[{HIRAGANA}{KATAKANA}{KANJI}ーｦ-ﾝ]+")

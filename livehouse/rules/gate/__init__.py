@@ -8,19 +8,20 @@ stretching, spacing and names that are run together. It leaves alone words that 
 too_long (over 4,000 characters), or error for a fault inside the gate. Blocked text is stored nowhere.
 """
 
-import re
-
 from livehouse.core.show import GateLists
-from livehouse.rules.gate.details import find_details
+from livehouse.rules.gate.details import SIGNS, find_details
 from livehouse.rules.gate.entries import Entries
 from livehouse.rules.gate.japanese import JapaneseMatcher
 from livehouse.rules.gate.latin import LatinMatcher
 from livehouse.rules.gate.looks import unmask
-from livehouse.rules.patterns import any_of
+from livehouse.rules.patterns import WordFinder, any_of, lazy_pattern
+from livehouse.rules.text import is_tidy
 
 __all__ = ["MAX_GATED_CHARS", "Gate"]
 
 MAX_GATED_CHARS = 4000
+
+_WITHOUT_MARKS = str.maketrans("", "", "!?.")  # what unmasking makes of ！, ？ and …
 
 
 class Gate:
@@ -31,14 +32,13 @@ class Gate:
         self._latin = LatinMatcher(block.latin, allow.latin)
         self._japanese = JapaneseMatcher(block.japanese, allow.japanese)
         self._literal_reasons = block.literal
-        self._literals = re.compile(any_of(block.literal))
-        # A symbol is far rarer than a first letter, and so quicker to look for.
-        self._literal_marks = re.compile(any_of(min(one, key=str.isalnum) for one in block.literal))
+        self._literals = WordFinder(block.literal)
+        self._signs = WordFinder([*block.literal, *SIGNS])
+        self._has_tidy_literal = any(is_tidy(f"。{one}".translate(_WITHOUT_MARKS)) for one in block.literal)
         # The edges keep an allowed example.com from excusing example.com.evil.net or me@example.com.
-        self._allowed_literals = re.compile(
-            rf"(?<![a-z0-9_.@-])(?:https?://)?(?:www\.)?{any_of([*allow.literal, *allow.numbers])}"
-            r"(?![a-z0-9_@-]|[.:][a-z0-9])",
-            re.IGNORECASE,
+        self._allowed_literals = lazy_pattern(
+            rf"(?i)(?<![a-z0-9_.@-])(?:https?://)?(?:www\.)?{any_of([*allow.literal, *allow.numbers])}"
+            r"(?![a-z0-9_@-]|[.:][a-z0-9])"
         )
 
     def check(self, text: str) -> str | None:
@@ -54,12 +54,20 @@ class Gate:
         except Exception:  # a fault here must neither stop the house nor let the text through
             return "error"
 
+    def check_tidy(self, text: str) -> str | None:
+        """`check`, for text that `is_tidy`. In Japanese, that has no Latin word, address or number."""
+        if text.isascii() or self._has_tidy_literal or self._japanese.may_match(text):
+            return self.check(text)
+        return None
+
     def _find(self, text: str) -> str | None:
         if reason := self._latin.find(text):
             return reason
         lower = text.lower()
         if not lower.isascii() and (reason := self._japanese.find(lower)):
             return reason
-        if self._literal_marks.search(lower) and (match := self._literals.search(lower)):
-            return self._literal_reasons[match[0]]
+        if not self._signs.is_in(lower):
+            return None
+        if found := self._literals.find_all(lower):
+            return self._literal_reasons[found[0][1]]
         return find_details(lower)

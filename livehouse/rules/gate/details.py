@@ -1,7 +1,9 @@
 """Links and personal details, which have a shape and not a spelling."""
 
+from string import ascii_lowercase, digits
+
 from livehouse.rules.gate.numbers import NUMBER, judge_number
-from livehouse.rules.patterns import lazy_pattern
+from livehouse.rules.patterns import WordFinder, lazy_pattern
 
 # Endings that are seldom words, so "name.ending" is an address and not a missing space.
 _COMMON_ENDINGS = "com|net|org|xyz|info|biz"
@@ -28,7 +30,7 @@ _MESSENGERS = (
     "discord|telegram|whatsapp|snapchat|snap|kakao|wechat|skype|kik|instagram|insta|ig|paypay|venmo|cashapp"
     "|ライン|らいん|インスタ|カカオ|ディスコード|ディスコ|テレグラム"
 )
-_MESSENGER = lazy_pattern(f"{_MESSENGERS}|line")
+_MESSENGER = WordFinder([*_MESSENGERS.split("|"), "line"])
 _MESSENGER_ID = lazy_pattern(
     rf"(?<![a-zァ-ヺ])(?:(?:{_MESSENGERS}|line)(?: ?[:→は] ?| is | |(?<![a-z]))"
     r"(?:@[a-z0-9_]{3}|[a-z]{2,30}[_.#]?[0-9]|[a-z]{1,30}_[a-z])"
@@ -37,6 +39,13 @@ _MESSENGER_ID = lazy_pattern(
 _NUMBER_OR_ID_MARK = lazy_pattern("[0-9@:_→]")
 _LETTER_OR_AT = lazy_pattern("[a-z@]")
 _KANJI_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
+# A text with none of these has no details.
+SIGNS = (
+    *f"{digits}@:_→〇零",
+    *("丁目", "[.]", "(.)", "[.)", "(.]"),
+    *(f".{char}" for char in f"{ascii_lowercase}-"),
+    *(f"{dot}{gap}{end}" for dot in (*".。・,", "ドット") for gap in ("", " ") for end in ("com", "xyz")),
+)
 
 
 def find_details(text: str) -> str | None:
@@ -54,7 +63,7 @@ def find_details(text: str) -> str | None:
             return reason
     if not _LETTER_OR_AT.search(text):  # every id has one
         return None
-    has_id = (_MESSENGER.search(text) and _MESSENGER_ID.search(text)) or (
+    has_id = (_MESSENGER.is_in(text) and _MESSENGER_ID.search(text)) or (
         ("id" in text or "#" in text) and _TAG_OR_ID.search(text)
     )
     return "personal" if has_id and not _HANDLE.fullmatch(text) else None

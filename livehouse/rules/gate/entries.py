@@ -7,7 +7,7 @@ from math import prod
 
 from livehouse.core.errors import BadInput
 from livehouse.rules.gate.looks import unmask
-from livehouse.rules.text import to_hiragana
+from livehouse.rules.text import to_hiragana, to_katakana
 
 MAX_ENTRY_CHARS = 400
 MAX_SPELLINGS = 1000  # of one entry
@@ -19,7 +19,6 @@ _NUMBER = re.compile(r"[0-9 -]+")
 # A run of stars is a mask (f***), which is looked for as it stands.
 _MARKERS = re.compile(r"^=?\|?(?:\*(?!\*))?|(?<!\*)\*$|\|$")
 _SYMBOL = re.compile(r"[^\w ,・]")
-_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _OTHER_LETTER = re.compile(r"[^\W\x00-\x7fーっぁぃぅぇぉッァィゥェォ]")
 
 
@@ -52,7 +51,7 @@ class Entries:
             self.japanese.setdefault(spelling.strip("*"), name)
         else:
             literal = _MARKERS.sub("", spelling)
-            for form in (literal, to_hiragana(literal), to_hiragana(literal).translate(_TO_KATAKANA)):
+            for form in (literal, to_hiragana(literal), to_katakana(literal)):
                 self.literal.setdefault(form, name)
 
 

@@ -2,15 +2,19 @@
 
 The text is squeezed (kana folded; gaps and stretch marks dropped) and searched for the entries, squeezed
 alike. The rare hit is then judged in the text as typed, where scripts and gaps show the words' edges.
+Most text is cleared before that, by one search of its sketch.
 """
 
 import re
+from codecs import utf_16_le_encode
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 
-from livehouse.rules.gate.looks import CharTable
-from livehouse.rules.patterns import HIRAGANA, KANJI, KATAKANA, any_of, lazy_pattern
-from livehouse.rules.text import to_hiragana
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from livehouse.rules.patterns import HIRAGANA, KANJI, KATAKANA, lazy_pattern
+from livehouse.rules.text import JAPANESE_PUNCTUATION, to_hiragana, to_katakana
 
 _STRETCH = "ーっぁぃぅぇぉ"
 _HEAD_CHARS = 3
@@ -29,47 +33,61 @@ _RUNS_ON_RIGHT = lazy_pattern(
     rf"|(?<=[{HIRAGANA}ー])[{_STRETCH}]*+(?![よやだがはをのにもとかでじ]|え+(?![{HIRAGANA}]))[{HIRAGANA}]"
     rf"|(?<=[{KANJI}])[{KANJI}]|(?<=[a-z0-9])[a-z0-9]"
 )
+_SQUEEZED_OUT = lazy_pattern(rf"[\W_{_STRETCH}{to_katakana(_STRETCH)}]+")
+# In UTF-16, a katakana differs from its hiragana only in the low byte.
+_KATAKANA_BYTES_AS_HIRAGANA = bytes.maketrans(bytes(range(0xA1, 0xF7)), bytes(range(0x41, 0x97)))
+_GAP_BYTES = f"{JAPANESE_PUNCTUATION}{_STRETCH}{to_katakana(_STRETCH)}".encode("utf-16-le")
+_STUTTERS = [chr(code) * 3 for code in range(ord("ぁ"), ord("ヺ") + 1)]
 
 
-def _squeeze(char: str) -> str:
-    char = to_hiragana(char)
-    return char if char.isalnum() and char not in _STRETCH else ""
+def _squeeze(text: str) -> str:
+    return to_hiragana(_SQUEEZED_OUT.sub("", text))
 
 
-_SQUEEZE = CharTable(_squeeze)
+def _sketch(text: str) -> bytes:
+    """A rough squeeze, ten times quicker, for text whose only gaps are Japanese punctuation.
+
+    Each character is sketched by itself, so a text that holds a word also holds its sketch.
+    """
+    return utf_16_le_encode(text)[0].translate(_KATAKANA_BYTES_AS_HIRAGANA, _GAP_BYTES)
 
 
 class JapaneseMatcher:
     def __init__(self, block: Mapping[str, str], allow: Iterable[str]) -> None:
-        self._allow = [(entry.translate(_SQUEEZE), entry) for entry in allow]
-        self._by_head: dict[str, list[tuple[str, str, str]]] = {}
-        for entry, reason in block.items():
-            key = entry.translate(_SQUEEZE)
-            self._by_head.setdefault(key[:_HEAD_CHARS], []).append((key, entry, reason))
-        # `re` tries a trie's first branches one by one, so the ever-present kana get their own.
-        self._head_searches = [
-            re.compile(any_of(head for head in self._by_head if (head < "ゟ") == is_kana)).search
-            for is_kana in (True, False)
-        ]
+        self._allow = [(_squeeze(entry), entry) for entry in allow]
+        self._by_sketch: dict[bytes, list[tuple[str, int, str, str]]] = {}
+        for place, (entry, reason) in enumerate(block.items()):
+            key = _squeeze(entry)
+            self._by_sketch.setdefault(_sketch(key), []).append((key, place, entry, reason))
+        self._unsketched = self._by_sketch.pop(b"", [])  # a few kanji, such as 持, are all gap bytes
+        self._sketches = [*self._by_sketch, *filter(None, map(_sketch, _STUTTERS))]
+        automaton = BytesAhoCorasick(self._sketches, implementation=Implementation.ContiguousNFA)
+        self._search = automaton.find_matches_as_indexes
+
+    def may_match(self, text: str) -> bool:
+        """`text` has no gaps but Japanese punctuation."""
+        return bool(self._search(_sketch(text)) or self._unsketched)
 
     def find(self, text: str) -> str | None:
         """`text` is unmasked and in lower case."""
+        if not self.may_match(_SQUEEZED_OUT.sub("", text)):
+            return None
         reason = self._find(text)
         if reason is None and _STUTTER.search(text):
             return self._find(_STUTTER.sub(r"\1", text))
         return reason
 
     def _find(self, text: str) -> str | None:
-        squeezed = text.translate(_SQUEEZE)
-        suspects: dict[str, str] = {}
-        for search in self._head_searches:
-            at = -1
-            while head := search(squeezed, at + 1):
-                at = head.start()
-                for end in range(at + 1, head.end() + 1):
-                    for key, entry, reason in self._by_head.get(squeezed[at:end], ()):
-                        if squeezed.startswith(key, at):
-                            suspects[entry] = reason
+        squeezed = _squeeze(text)
+        found = {self._sketches[which] for which, _, _ in self._search(_sketch(squeezed), True)}
+        listed = chain(self._unsketched, *(self._by_sketch.get(one, ()) for one in found))
+        # Of several, the reason is that of the first in the text, and a word in kana goes before the rest.
+        hits = sorted(
+            (key >= "ゟ", start, min(len(key), _HEAD_CHARS), place, entry, reason)
+            for key, place, entry, reason in listed
+            if (start := squeezed.find(key)) >= 0
+        )
+        suspects = {entry: reason for *_, entry, reason in hits}
         return self._judge(suspects, text, squeezed) if suspects else None
 
     def _judge(self, suspects: dict[str, str], text: str, squeezed: str) -> str | None:

@@ -1,28 +1,32 @@
 """Finds listed words and phrases in text written with Latin letters.
 
 Each chunk (what stands between spaces) is read as a row of tokens, a token being the listed words that it
-could spell. Most chunks spell nothing of interest and are remembered as quiet, so most texts cost one
-set operation.
+could spell. Chunks are remembered, and most are quiet (they spell nothing of interest), so most texts cost
+one set operation.
 """
 
 import re
 import string
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby
+from typing import Any, TypeVar
 
 from livehouse.rules.gate.spelling import Lexicon, Token
 
-_MAX_REMEMBERED_CHUNKS = 4096
+_MAX_REMEMBERED_CHUNKS = 16_384
 _LONGEST_REMEMBERED_CHUNK = 40
 _SHORTEST_RUN_TOGETHER = 7  # "killyou" is the phrase; a shorter join is often another word
 _SHORTEST_SPACED_OUT = 3
 _END = ""  # the key, in a phrase trie, of the phrase that ends there
+_LONE_LETTER = " "  # stands among a chunk's words if it may be part of a spaced-out one
 _UNLISTED: Token = frozenset()
 
-_COMMON_WORDS = frozenset(
-    {"you", "your", "will", "just", "should", "where", "going", "take", "please", "john", "sara"}
-)
+# Poor words to watch for, since so many sentences have one.
+_COMMON_WORDS = frozenset({
+    "you", "your", "will", "just", "should", "where", "going", "take", "please", "john", "sara", "eve",
+    "everyone", "everybody", "someone", "nobody", "then", "would", "want", "make", "know", "nice", "better",
+    "her", "their", "off", "house", "home", "head", "hand", "face", "life", "people", "whole",
+})  # fmt: skip
 
 _CHUNK = re.compile("[!-~]+")
 _ONE_LETTER_WORDS = "aAiIuU"
@@ -33,6 +37,24 @@ _SPLITTERS = (
     re.compile(r"[A-Za-z0-9@$!|*+]+|[.,?;:]"),
     re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|!"),
 )
+
+
+_Reading = TypeVar("_Reading")
+
+
+class _Readings(dict[str, _Reading]):
+    """What `read` makes of each chunk, remembered within a bound."""
+
+    def __init__(self, read: Callable[[str], _Reading]) -> None:
+        self._read = read
+
+    def __missing__(self, chunk: str) -> _Reading:
+        reading = self._read(chunk)
+        if len(chunk) <= _LONGEST_REMEMBERED_CHUNK:
+            if len(self) >= _MAX_REMEMBERED_CHUNKS:
+                self.clear()
+            self[chunk] = reading
+        return reading
 
 
 class LatinMatcher:
@@ -47,39 +69,42 @@ class LatinMatcher:
             rarest = sorted(words, key=_rarity, reverse=True)[:2]
             self._partners.setdefault(rarest[0], set()).add(rarest[-1])
         self._anchors = frozenset(self._partners)
+        self._watched = self._anchors.union(*self._partners.values())
         self._lexicon = Lexicon({word for words in (*blocked, *allowed) for word in words})
         self._quiet: set[str] = set()
-        self._tokens: dict[str, tuple[Token, ...]] = {}
+        self._tokens_of = _Readings(self._read).__getitem__
+        self._is_lone = _Readings(lambda chunk: bool(_lone_letter(chunk))).__getitem__
+        self._watched_in = _Readings(self._read_watched)
 
     def find(self, text: str) -> str | None:
         chunks = text.split() if text.isascii() else _CHUNK.findall(text)
         if self._quiet.issuperset(chunks):
             return None
-        known = self._tokens
-        tokens = [token for chunk in chunks for token in known.get(chunk) or self._tokens_of(chunk)]
-        present = _UNLISTED.union(*tokens)
+        if len(self._quiet) >= _MAX_REMEMBERED_CHUNKS:
+            self._quiet.clear()
+            self._watched_in.clear()
+        present = _UNLISTED.union(*filter(None, map(self._watched_in.__getitem__, chunks)))
         for anchor in present & self._anchors:
             if not self._partners[anchor].isdisjoint(present):
-                if reason := self._find_phrase(tokens):
+                if reason := self._find_in(chunks):
                     return reason
                 break
-        if len(chunks) >= _SHORTEST_SPACED_OUT and any(map(_lone_letter, set(chunks) - self._quiet)):
+        if _LONE_LETTER in present and len(chunks) >= _SHORTEST_SPACED_OUT:
             return self._find_spaced_out(chunks)
         return None
 
-    def _tokens_of(self, chunk: str) -> tuple[Token, ...]:
-        if tokens := self._tokens.get(chunk):
-            return tokens
-        tokens = self._read(chunk)
-        if len(chunk) <= _LONGEST_REMEMBERED_CHUNK:
-            if len(self._tokens) >= _MAX_REMEMBERED_CHUNKS:
-                self._tokens.clear()
-                self._quiet.clear()
-            self._tokens[chunk] = tokens
-            # A spaced-out word has some letter that is not a word by itself.
-            if all(map(self._anchors.isdisjoint, tokens)) and _lone_letter(chunk) in _ONE_LETTER_WORDS:
-                self._quiet.add(chunk)
-        return tokens
+    def _read_watched(self, chunk: str) -> Token:
+        word, is_short = chunk.rstrip(_CLAUSE_MARKS), len(chunk) <= _LONGEST_REMEMBERED_CHUNK
+        if word.isalpha() and word[1:].islower() and not self._lexicon.may_spell(word.lower()):
+            words, letter = _UNLISTED, ""
+        else:
+            words, letter = self._watched & _UNLISTED.union(*self._read(chunk)), _lone_letter(chunk)
+        # A spaced-out word has some letter that is not a word by itself.
+        if is_short and letter in _ONE_LETTER_WORDS and self._anchors.isdisjoint(words):
+            self._quiet.add(chunk)
+        elif letter:
+            return words | {_LONE_LETTER}
+        return words or _UNLISTED
 
     def _read(self, piece: str) -> tuple[Token, ...]:
         if piece.isdigit():
@@ -92,8 +117,11 @@ class LatinMatcher:
             return (_UNLISTED,)
         for splitter in _SPLITTERS:
             if (parts := splitter.findall(piece)) != [piece]:
-                return tuple([token for part in parts for token in self._tokens_of(part)])
+                return tuple(chain.from_iterable(map(self._tokens_of, parts)))
         return (_UNLISTED,)
+
+    def _find_in(self, chunks: Iterable[str]) -> str | None:
+        return self._find_phrase([*chain.from_iterable(map(self._tokens_of, chunks))])
 
     def _find_phrase(self, tokens: Sequence[Token]) -> str | None:
         allowed = None
@@ -112,7 +140,7 @@ class LatinMatcher:
     def _find_spaced_out(self, chunks: list[str]) -> str | None:
         """Reads the text again with each run of lone letters joined into a word."""
         rejoined: list[str] = []
-        for is_run, group in groupby(chunks, key=lambda chunk: bool(_lone_letter(chunk))):
+        for is_run, group in groupby(chunks, key=self._is_lone):
             some = list(group)
             if not is_run or len(some) < _SHORTEST_SPACED_OUT:
                 rejoined += some
@@ -123,7 +151,7 @@ class LatinMatcher:
                     return reason
         if len(rejoined) == len(chunks):
             return None
-        return self._find_phrase([token for chunk in rejoined for token in self._tokens_of(chunk)])
+        return self._find_in(rejoined)
 
 
 def _without_one_letter_words(run: str) -> Iterator[str]:

@@ -25,7 +25,7 @@ _LOOKALIKES = {
 }
 # Unicode names the letter inside small capitals, stroked and boxed letters, which have no decomposition.
 _NAMED_LETTER = lazy_pattern(r"(?:LATIN|REGIONAL) .*(?:LETTER|CAPITAL|SCRIPT|DOTLESS) ([A-Z])(?: WITH .*)?$")
-_NEEDS_UNMASKING = lazy_pattern("[^ -~、。「」〜ぁ-ゖァ-ー一-鿿\U0001f300-\U0001faff]+")
+_NEEDS_UNMASKING = lazy_pattern("[^ -~、。「」〜ぁ-ゖァ-ー一-鿿\U0001f300-\U0001faff]")
 
 
 class CharTable(dict[int, str | int | None]):

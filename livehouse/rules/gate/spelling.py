@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from itertools import groupby
 
-from livehouse.rules.patterns import any_of
+from livehouse.rules.patterns import WordFinder
 
 Token = frozenset[str]
 
@@ -20,6 +20,7 @@ _SHORT_WORD_CHARS = 4  # in these, aa is a Dutch, Finnish or Indian name: Jaap, 
 
 _NOT_IN_WORDS = bytes(set(string.punctuation.encode()) - set(b"@$!|*+"))
 _TO_OUTLINE = bytes.maketrans(b"8695$7+eioulv4@31!|0*", b"bggsstt" + b"a" * 14)
+_TO_PLAIN_OUTLINE = bytes.maketrans(b"vl", b"ui")  # the only letters that pass for others
 _REPEATS = re.compile(rb"(.)(?=\1)")
 _SYMBOLS_AS_GAPS = str.maketrans("", "", "*|+!")
 _LONG_RUN = re.compile(r"(.)\1{3,}")
@@ -34,10 +35,19 @@ class Lexicon:
         self._numbers = set(filter(str.isdigit, words))
         self._whole: dict[str, list[str]] = {}
         self._open_ended: dict[str, list[str]] = {}
-        for word in words:
-            index = self._open_ended if "*" in word else self._whole
-            index.setdefault(_outline(word.strip("*")), []).append(word)
-        self._any_open_ended = re.compile(any_of(self._open_ended))
+        stems = " ".join(word.strip("*") for word in words)
+        for word, outline in zip(words, _outline(stems).split(), strict=True):
+            (self._open_ended if "*" in word else self._whole).setdefault(outline, []).append(word)
+        self._any_open_ended = WordFinder(self._open_ended)
+        self._plain = set(_outline(stems, _TO_PLAIN_OUTLINE).split())
+        self._any_plain_open_ended = WordFinder(
+            _outline(word.strip("*"), _TO_PLAIN_OUTLINE) for word in words if "*" in word
+        )
+
+    def may_spell(self, letters: str) -> bool:
+        """A quick look at a word of small letters, which has few ways to disguise another."""
+        key = _outline(letters, _TO_PLAIN_OUTLINE)
+        return key in self._plain or self._any_plain_open_ended.is_in(key)
 
     def spelt_by(self, piece: str) -> Token:
         if (word := piece.rstrip(".,!?")).isalpha():
@@ -58,7 +68,7 @@ class Lexicon:
             return []
         key = _outline(typed)
         words = self._whole.get(key, [])
-        if self._any_open_ended.search(key):
+        if self._any_open_ended.is_in(key):
             words = words + [word for part, some in self._open_ended.items() if part in key for word in some]
         if not words:
             return []
@@ -67,9 +77,9 @@ class Lexicon:
         return [word for word in words if word == typed or _spells(typed, letters, word)]
 
 
-def _outline(text: str) -> str:
-    """Consonants, with one "a" for each run of what could be a vowel or an l."""
-    return _REPEATS.sub(b"", text.encode().translate(_TO_OUTLINE, _NOT_IN_WORDS)).decode()
+def _outline(text: str, table: bytes = _TO_OUTLINE) -> str:
+    """By default consonants, with one "a" for each run of what could be a vowel or an l."""
+    return _REPEATS.sub(b"", text.encode().translate(table, _NOT_IN_WORDS)).decode()
 
 
 def _spells(typed: str, letters: set[str], word: str) -> bool:

@@ -1,13 +1,13 @@
 """Finds the item that a viewer's message names, and whether they ask for it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
 from livehouse.core.show import Item, Show
 from livehouse.rules.markup import without_emoji_codes
-from livehouse.rules.patterns import any_of
+from livehouse.rules.patterns import WordFinder, any_of
 from livehouse.rules.text import fold, fold_keeping_kana, to_hiragana
 from livehouse.rules.wishes.edges import is_whole_word
 from livehouse.rules.wishes.stance import LIST_JOINT, Stance, is_verb, stance, stance_on_deed
@@ -31,7 +31,7 @@ class Wishes:
                 for spelling in filter(None, spellings(item_id, item)):
                     self._ids.setdefault(spelling, item_id)
         self._deeds = {name for name, item_id in self._ids.items() if show.items[item_id].is_occasion}
-        self._search = re.compile(any_of(self._ids)).search
+        self._names = WordFinder(self._ids)
         # The English patterns know the family by its shipped names, and any one of them will do.
         self._people = re.compile(rf"\b{any_of([fold(role.name.en) for role in show.characters.values()])}\b")
 
@@ -42,20 +42,20 @@ class Wishes:
     def read(self, message: str) -> tuple[Wish | None, Collection[str]]:
         """The wish, and the items that are refused."""
         typed = fold_keeping_kana(without_emoji_codes(message))
-        text = typed if typed.isascii() else to_hiragana(typed)
-        if not self._search(text):
+        text = to_hiragana(typed)
+        if not (names := self._names.find_all(text)):
             return None, ()
-        stances = list(self._stances(typed, text))
+        stances = list(self._stances(self._spans(names, typed), text))
         refused = {item_id for item_id, said in stances if said == "refused"}
         for item_id, said in stances:
             if said == "asked":
                 return Wish(item_id, True), refused
         return next((Wish(item_id, False) for item_id, _ in stances if item_id not in refused), None), refused
 
-    def _stances(self, typed: str, text: str) -> Iterator[tuple[str, Stance]]:
+    def _stances(self, spans: Iterable[tuple[int, int]], text: str) -> Iterator[tuple[str, Stance]]:
         """Items in a list (こたつとケーキ, "cake or pizza") share what is said of the list."""
         lists: list[tuple[int, int, list[str]]] = []
-        for start, end in self._spans(typed, text):
+        for start, end in spans:
             item_id = self._ids[text[start:end]]
             if lists and LIST_JOINT.fullmatch(text, lists[-1][1], start):
                 lists[-1] = (lists[-1][0], end, [*lists[-1][2], item_id])
@@ -67,18 +67,16 @@ class Wishes:
             said = stance_on_deed(before, name, after) if name in self._deeds else stance(before, after)
             yield from ((item_id, said) for item_id in item_ids)
 
-    def _spans(self, typed: str, text: str) -> Iterator[tuple[int, int]]:
+    def _spans(self, names: list[tuple[int, str]], typed: str) -> Iterator[tuple[int, int]]:
+        """From the left, the longest name that stands by itself."""
         at = found = 0
-        while found < _MOST_NAMES_READ and (match := self._search(text, at)):
-            start, at = match.start(), match.start() + 1
-            for end in range(match.end(), start, -1):
-                name = text[start:end]
-                if name in self._ids and (
-                    (name in self._deeds and is_verb(name)) or is_whole_word(typed, start, end)
-                ):
-                    yield start, end
-                    at, found = end, found + 1
-                    break
+        for start, name in names:
+            end = start + len(name)
+            if start >= at and ((name in self._deeds and is_verb(name)) or is_whole_word(typed, start, end)):
+                yield start, end
+                at, found = end, found + 1
+                if found == _MOST_NAMES_READ:
+                    return
 
 
 def _tidy(name: str) -> str:
@@ -96,7 +94,9 @@ def _other_names(item_id: str, item: Item) -> list[str]:
 def _derived_forms(item_id: str, item: Item) -> Iterator[str]:
     for name in {*_names(item_id, item), *_other_names(item_id, item)}:
         for form in _numbers(name) if name.isascii() else (name, name.replace("・", "")):
-            yield from (form.replace(" ", joint) for joint in (" ", "", "-", "_"))
+            yield form
+            if " " in form:
+                yield from (form.replace(" ", joint) for joint in ("", "-", "_"))
 
 
 def _numbers(name: str) -> list[str]:
