@@ -11,7 +11,7 @@ from functools import cache
 
 from livehouse.store import Store
 
-_SCHEMA = "SELECT type, name FROM sqlite_master WHERE type != 'index'"
+_SCHEMA_VERSION = "PRAGMA schema_version"  # which any change of a table or trigger moves on
 
 _spare: list[Store] = []  # one at most
 
@@ -40,17 +40,19 @@ def _has_emptied(db: sqlite3.Connection) -> bool:
         db.rollback()
         with db:
             db.execute("BEGIN")
-            if (schema := db.execute(_SCHEMA).fetchall()) != _usual_schema():
+            version, deletions = _as_new()
+            if db.execute(_SCHEMA_VERSION).fetchone() != version:
                 return False
-            for kind, name in schema:
-                if kind == "table":
-                    db.execute(f"DELETE FROM {name}")
+            for deletion in deletions:
+                db.execute(deletion)
     except sqlite3.Error:
         return False
     return True
 
 
 @cache
-def _usual_schema() -> list[tuple[str, str]]:
+def _as_new() -> tuple[object, list[str]]:
+    """A new save's schema version, and what empties it."""
     with Store() as new:
-        return new.db.execute(_SCHEMA).fetchall()
+        tables = new.db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return new.db.execute(_SCHEMA_VERSION).fetchone(), [f"DELETE FROM {name}" for (name,) in tables]

@@ -16,6 +16,7 @@ from livehouse.core.show import Text
 
 Lang = Literal["ja", "en"]
 Size = Literal["small", "medium", "large"]
+SIZES: tuple[Size, ...] = ("large", "medium", "small")
 Duplicate = Literal["story_already_unlocked", "alternative_selected", "stacked"]
 Source = Literal["model", "mock", "rules"]  # who wrote it; "rules" means the show's authored lines
 SceneKind = Literal[

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from livehouse.core.air import BannerSlot
 from livehouse.core.clock import WallMs
-from livehouse.core.events import Banner, BannerShown, BannerWords, Cut, Size
+from livehouse.core.events import SIZES, Banner, BannerShown, BannerWords, Cut, Size
 from livehouse.core.records import Receipt
 from livehouse.core.show import Text
 from livehouse.engine.step import Step
@@ -13,7 +13,6 @@ from livehouse.store import owed
 from livehouse.store.owed import OwedBanner
 
 MAX_TEST_BANNERS = 3
-_SIZES: tuple[Size, ...] = ("large", "medium", "small")
 _ALONE_MS = {"small": 3500, "medium": 6000, "large": 9000}
 _BUSY_MS = {"small": 3000, "medium": 3500, "large": 5000}
 _NOTICE_MS = 2000
@@ -76,7 +75,7 @@ def add_test(step: Step, banner: Banner) -> None:
 
 def _hurry(step: Step, size: Size) -> None:
     if (slot := step.world.air.banner) and not slot.shared:
-        is_larger = _SIZES.index(size) < _SIZES.index(slot.size)
+        is_larger = SIZES.index(size) < SIZES.index(slot.size)
         stay_ms = _LEAST_MS if is_larger else _BUSY_MS[slot.size]
         if is_larger or size == slot.size:
             slot.until_wall_ms = WallMs(
@@ -111,7 +110,7 @@ def start(step: Step) -> None:
         return _put_up(step, [banner], [1], (), _ALONE_MS[banner.size])
     if air.awaited_wall_ms:
         return
-    waiting = [due for size in _SIZES if (due := owed.banners_due(db, size, _TIPS_AT_ONCE))]
+    waiting = owed.banners_due(db, _TIPS_AT_ONCE)
     # A stream of large tips takes turns with a queue of medium ones, which it would otherwise starve.
     is_turn = air.last_banner == "large" and len(waiting) > 1 and len(waiting[1]) > _SHARED
     is_turn = is_turn and waiting[1][0].size == "medium"

@@ -1,5 +1,6 @@
 """The year: its weather, its holidays, and what is put out for them."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -8,7 +9,7 @@ from livehouse.core.clock import DAY_CYCLES, day_number, in_tokyo, is_in_season
 from livehouse.core.dice import Dice
 from livehouse.core.events import CycleStarted
 from livehouse.core.numbers import Level
-from livehouse.core.show import MonthDay, Text, Weather
+from livehouse.core.show import MonthDay, Show, Text, Weather
 from livehouse.core.signals import Resumed
 from livehouse.core.view import Panel
 from livehouse.core.world import Figure, World
@@ -41,20 +42,12 @@ class Calendar(Mechanic):
         world, day = step.world, day_number(step.house_ms)
         if day != state.day or isinstance(cause, Resumed):
             state.day = day
-            today = (one for _, one in possible_on(step.show, day) if one.kind == "holiday")
-            state.holiday = next((one.title for one in today), None)
-            self._decorate(step, day)
+            state.holiday, ornaments = _of_day(step.show, day)
+            kept = {name: one for name, one in world.figures.items() if not name.startswith(_PICTURE)}
+            world.figures = kept | ornaments
         elif world.cycle % _SPELL_CYCLES:
             return
         world.weather = self._weather(step, day)
-
-    def _decorate(self, step: Step, day: int) -> None:
-        kept = {name: one for name, one in step.world.figures.items() if not name.startswith(_PICTURE)}
-        step.world.figures = kept | {
-            _PICTURE + id: Figure(*ornament.at)
-            for id, ornament in self.data(step.show).ornaments.items()
-            if is_in_season(day, ornament.season)
-        }
 
     def _weather(self, step: Step, day: int) -> Weather:
         """A day has its weather, and for a few hours here and there it clouds over instead."""
@@ -74,3 +67,11 @@ class Calendar(Mechanic):
 
     def panel(self, world: World, state: State) -> Panel | None:
         return Panel(Text(f"今日は{state.holiday.ja}", state.holiday.en)) if state.holiday else None
+
+
+@lru_cache(maxsize=8)
+def _of_day(show: Show, day: int) -> tuple[Text | None, dict[str, Figure]]:
+    """Its holiday, and what is put out."""
+    holidays = (one.title for _, one in possible_on(show, day) if one.kind == "holiday")
+    out = ((id, one) for id, one in Calendar.data(show).ornaments.items() if is_in_season(day, one.season))
+    return next(holidays, None), {_PICTURE + id: Figure(*one.at) for id, one in out}

@@ -31,7 +31,7 @@ class Happenings(Mechanic):
         if world.arguing:
             return
         kinds = _kinds_allowed(step, state)
-        for id, happening in _of_kinds(step.show, day, kinds):
+        for id, happening in _candidates(step.show, day, minute_of_day(step.house_ms), kinds):
             if (
                 day - state.happened.get(id, 0) >= happening.rest_days
                 and _is_timely(step, happening)
@@ -59,9 +59,15 @@ def possible_on(show: Show, day: int) -> list[tuple[str, Happening]]:
     return sorted(found, key=lambda pair: pair[1].kind != "holiday")
 
 
+def _candidates(show: Show, day: int, minute: int, kinds: tuple[str, ...]) -> list[tuple[str, Happening]]:
+    return [pair for pair, hours in _of_kinds(show, day, kinds) if not hours or between(minute, *hours)]
+
+
 @lru_cache(maxsize=16)
-def _of_kinds(show: Show, day: int, kinds: tuple[str, ...]) -> list[tuple[str, Happening]]:
-    return [pair for pair in possible_on(show, day) if pair[1].kind in kinds]
+def _of_kinds(show: Show, day: int, kinds: tuple[str, ...]) -> list[tuple[tuple[str, Happening], list[int]]]:
+    """Each with its hours, as minutes of the day."""
+    found = [(id, one) for id, one in possible_on(show, day) if one.kind in kinds]
+    return [((id, one), [*map(minute_of, one.hours or ())]) for id, one in found]
 
 
 def _kinds_allowed(step: Step, state: Happenings.State) -> tuple[str, ...]:
@@ -84,9 +90,7 @@ def _is_timely(step: Step, happening: Happening) -> bool:
             return False
     if happening.needs and happening.needs not in world.inventory:
         return False
-    if happening.weather and world.weather not in happening.weather:
-        return False
-    return not happening.hours or between(minute_of_day(step.house_ms), *map(minute_of, happening.hours))
+    return not happening.weather or world.weather in happening.weather
 
 
 def happen(step: Step, happening_id: str) -> None:

@@ -199,7 +199,8 @@ def _offered(step: Step, who: str) -> list[str]:
     state = step.state(Projects)
     taken = {one.id for one in state.current.values()}
     free = [id for id in _suiting(step.show, who) if id not in taken]
-    return sorted(free, key=lambda id: state.begun.index(id) if id in state.begun else -1)[:_NEXT_OFFERED]
+    untried = [id for id in free if id not in state.begun]
+    return [*untried, *filter(free.__contains__, state.begun)][:_NEXT_OFFERED]
 
 
 def _fork(step: Step, who: str, progress: Progress) -> Fork:
@@ -246,9 +247,12 @@ def _advance(step: Step, state: Projects.State, who: str, progress: Progress) ->
 
 
 def _draw(step: Step, state: Projects.State) -> None:
-    state.rows = []
-    for who, progress in state.current.items():
-        name, project = step.show.characters[who].name, _project(step, progress)
-        (title_ja, title_en), (now_ja, now_en) = project.title, project.stages[progress.stage].now
-        label = Text(f"{name.ja}の{title_ja}：{now_ja}", f"{name.en}, {title_en}: {now_en}")
-        state.rows.append(PanelRow(label, share=(progress.stage + 1) / len(project.stages)))
+    state.rows = [_row(step.show, who, one.id, one.stage) for who, one in state.current.items()]
+
+
+@lru_cache(maxsize=16)
+def _row(show: Show, who: str, id: str, at: int) -> PanelRow:
+    name, project = show.characters[who].name, Projects.data(show).list[id]
+    (title_ja, title_en), (now_ja, now_en) = project.title, project.stages[at].now
+    label = Text(f"{name.ja}の{title_ja}：{now_ja}", f"{name.en}, {title_en}: {now_en}")
+    return PanelRow(label, share=(at + 1) / len(project.stages))

@@ -142,8 +142,8 @@ class Memories:
     def recall(
         self,
         house_ms: int,
-        topics: Iterable[str],
-        viewer_keys: Iterable[str] = (),
+        topics: Sequence[str],
+        viewer_keys: Sequence[str] = (),
         idle: Iterable[str] = (),
         besides: Iterable[Memory] = (),
     ) -> list[Memory]:
@@ -167,12 +167,14 @@ class Memories:
             for memory in by_term[term][-_PER_TERM:]:
                 if not memory.message_key and (cycle + memory.id) % _IDLE_CYCLES == 0:
                     scores[memory.id] = merit[memory.id]
-        for term in by_term.keys() & _terms_in(*topics).union(viewer_keys):
+        for term in by_term.keys() & _terms_in(*topics).union(viewer_keys) if topics or viewer_keys else ():
             holders = by_term[term]
             rarity = 40 + 80 // len(holders)
             for memory in holders[-_PER_TERM:]:
                 id = memory.id
                 scores[id] = (scores.get(id) or merit[id]) + rarity
+        if not scores:
+            return []
         for memory in besides:
             scores.pop(memory.id, None)
         best = sorted(scores, reverse=True)  # so that the later wins a tie

@@ -5,15 +5,25 @@ A banner or a tip's thanks is `due` until it airs, and `unseen` if it aired with
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import Literal
 
 from msgspec import Struct
 
 from livehouse.core.air import Segment
-from livehouse.core.events import Size
+from livehouse.core.events import SIZES, Size
 from livehouse.core.records import OwedScene, Receipt
 from livehouse.core.show import Text
 from livehouse.core.world import Pending, World
+
+_BANNERS_DUE = " UNION ALL ".join(
+    f"SELECT * FROM (SELECT * FROM banners WHERE state = 'due' AND size = '{size}' "
+    "ORDER BY lc DESC, rowid LIMIT ?1)"
+    for size in SIZES
+)
+_ANY_TO_THANK = "SELECT " + ", ".join(
+    f"EXISTS (SELECT 1 FROM tips WHERE thanks = 'due' AND size = '{size}') AS {size}" for size in SIZES
+)
 
 
 class OwedBanner(Struct, frozen=True, gc=False):
@@ -36,10 +46,16 @@ def add_banner(db: sqlite3.Connection, tip: Receipt, notice: Text | None) -> Non
     db.execute("REPLACE INTO banners VALUES (?, ?, ?, ?, ?, ?, 'due')", row)
 
 
-def banners_due(db: sqlite3.Connection, size: Size, limit: int) -> list[OwedBanner]:
-    """The largest first."""
-    query = "SELECT * FROM banners WHERE state = 'due' AND size = ? ORDER BY lc DESC, rowid LIMIT ?"
-    return [OwedBanner(*row) for row in db.execute(query, (size, limit))]
+def banners_due(db: sqlite3.Connection, limit: int) -> list[list[OwedBanner]]:
+    """Up to `limit` of each size that has any, the largest first."""
+    by_size: dict[Size, list[OwedBanner]] = {}
+    for row in db.execute(_BANNERS_DUE, (limit,)):
+        by_size.setdefault(row[2], []).append(OwedBanner(*row))
+    return [by_size[size] for size in SIZES if size in by_size]
+
+
+def sizes_to_thank(db: sqlite3.Connection) -> list[Size]:
+    return [*compress(SIZES, db.execute(_ANY_TO_THANK).fetchone())]
 
 
 def close_banners(db: sqlite3.Connection, tip_keys: Iterable[str], *, seen: bool) -> None:

@@ -1,7 +1,7 @@
 """Reads and writes the save's rows. Only the engine writes."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 from operator import attrgetter
@@ -64,9 +64,16 @@ _TIPS = f"SELECT {', '.join(_NAME if one == 'name' else one for one in Receipt._
 
 
 @cache
-def _flags_of(row: type[msgspec.Struct]) -> list[int]:
-    """Where a row has booleans, which SQLite gives back as numbers."""
-    return [at for at, kind in enumerate(row.__annotations__.values()) if kind is bool]
+def _maker_of(row: type[Row]) -> Callable[[Sequence[Any]], Row]:
+    flags = [at for at, kind in enumerate(row.__annotations__.values()) if kind is bool]
+
+    def make(found: Sequence[Any]) -> Row:
+        cells = list(found)
+        for at in flags:  # which SQLite gives back as numbers
+            cells[at] = bool(cells[at])
+        return row(*cells)
+
+    return make
 
 
 class _Due(msgspec.Struct):
@@ -167,12 +174,11 @@ class Store:
             raise DamagedSave(self.path, error) from error
 
     def _rows(self, row: type[Row], query: str, *values: object) -> Iterator[Row]:
-        flags = _flags_of(row)
-        for found in self.db.execute(query, values):
-            cells = list(found)
-            for at in flags:
-                cells[at] = bool(cells[at])
-            yield row(*cells)
+        return map(_maker_of(row), self.db.execute(query, values))
+
+    def _first(self, row: type[Row], query: str, *values: object) -> Row | None:
+        found = self._run(query, values).fetchall()
+        return _maker_of(row)(found[0]) if found else None
 
     # The journal
 
@@ -233,7 +239,7 @@ class Store:
     # Tips and the ledger
 
     def tip(self, key: str) -> Receipt | None:
-        return next(iter([*self._rows(Receipt, f"{_TIPS} WHERE key = ?", key)]), None)
+        return self._first(Receipt, f"{_TIPS} WHERE key = ?", key)
 
     def save_tip(self, tip: Receipt) -> None:
         if self.journal and not self._run("SELECT 1 FROM tips WHERE key = ?", (tip.key,)).fetchone():
@@ -256,11 +262,11 @@ class Store:
             "ORDER BY priced_seq DESC LIMIT 1"
         )
         alike = (gift.gift_name, gift.platform, gift.currency, gift.amount_micros, IN_DOUBT.strip())
-        return next(iter([*self._rows(Receipt, query, *alike)]), None)
+        return self._first(Receipt, query, *alike)
 
     def last_paid_into(self, fund_id: int) -> Receipt | None:
         query = f"{_TIPS} WHERE fund_id = ? ORDER BY number DESC LIMIT 1"
-        return next(iter([*self._rows(Receipt, query, fund_id)]), None)
+        return self._first(Receipt, query, fund_id)
 
     def tips_to_thank(self, size: Size, limit: int) -> list[Receipt]:
         query = f"{_TIPS} WHERE thanks = 'due' AND size = ? ORDER BY lc DESC, number LIMIT ?"

@@ -3,13 +3,15 @@
 Nothing is reserved for it, so shopping, a refund or another mechanic can still have that money.
 """
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from livehouse.core.air import About, Rank, Scene, Segment
 from livehouse.core.clock import between, minute_of, minute_of_day
 from livehouse.core.events import CycleStarted
 from livehouse.core.numbers import MAX_TIP_LC, Count, Positive
-from livehouse.core.show import ClockTime, Text
+from livehouse.core.show import ClockTime, Item, Show, Text
 from livehouse.core.signals import Correcting, Resumed, Settled, Withdrawn
 from livehouse.core.view import Panel, PanelRow
 from livehouse.core.world import World
@@ -114,11 +116,16 @@ def _back(state: Saving.State, viewer_key: str, lc: int) -> None:
 
 
 def _is_open(step: Step, item_id: str) -> bool:
-    """A story is the viewers' to give, and so is what they have begun a fund for."""
-    item, world = step.show.items.get(item_id), step.world
-    if item is None or item.kind not in ("permanent", "outing") or item_id in world.funds:
-        return False
-    return item.price >= Saving.data(step.show).least_lc and is_available(world, item_id, item)
+    """What viewers have begun a fund for is theirs to give."""
+    item, world = _worth_saving_for(step.show).get(item_id), step.world
+    return item is not None and item_id not in world.funds and is_available(world, item_id, item)
+
+
+@lru_cache(maxsize=8)
+def _worth_saving_for(show: Show) -> dict[str, Item]:
+    """A story is the viewers' to give."""
+    least_lc, kinds = Saving.data(show).least_lc, ("permanent", "outing")
+    return {id: item for id, item in show.items.items() if item.kind in kinds and item.price >= least_lc}
 
 
 def _want(step: Step, item_id: str, since_cycle: int) -> Want:
@@ -129,7 +136,9 @@ def _want(step: Step, item_id: str, since_cycle: int) -> Want:
 def _choose(step: Step, state: Saving.State, saved_lc: int, most_lc: int = MAX_TIP_LC) -> Want | None:
     """One of those whose price is nearest to what they have."""
     items = step.show.items
-    open_ids = [id for id in items if items[id].price <= most_lc and _is_open(step, id)]
+    open_ids = [
+        id for id in _worth_saving_for(step.show) if items[id].price <= most_lc and _is_open(step, id)
+    ]
     fresh = [id for id in open_ids if id not in state.recent] or open_ids
     if not fresh:
         return None

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from livehouse.core.air import About, Segment
 from livehouse.core.clock import WallMs
-from livehouse.core.events import Size, Source, Thanked
+from livehouse.core.events import SIZES, Size, Source, Thanked
 from livehouse.core.numbers import Rules
 from livehouse.core.records import Receipt
 from livehouse.core.show import Effects, Show
@@ -25,7 +25,6 @@ from livehouse.rules import needs
 from livehouse.store import owed
 
 NIGHT_SUPPORTERS = 24
-_LANES: tuple[Size, ...] = ("large", "medium", "small")
 _TAG = "thanks"
 _RAIN_MS = 60_000  # small tips that come closer together than this get one line
 _TIPS_AT_ONCE = 200
@@ -65,36 +64,16 @@ class ThanksRequest(RequestKind):
         return True
 
     def context(self, step: Step, pending: Pending) -> ThanksContext:
-        world, tips = step.world, _tips(step, pending)
-        by_viewer: dict[str, list[Receipt]] = {}
-        for tip in tips:
-            by_viewer.setdefault(tip.viewer_key, []).append(tip)
-        gifts = sorted((_gift(step, theirs) for theirs in by_viewer.values()), key=lambda g: not g.item_id)
-        filled = [tip.fund_id for tip in tips if tip.fund_id and tip.item_id]
-        return ThanksContext(
-            step.compiled,
-            world.seed,
-            pending.number,
-            step.house_ms,
-            size=next(size for size in _LANES if size == pending.subject),
-            gifts=tuple(gifts),
-            contributors=tuple(name for fund_id in filled for _, name in step.store.contributors(fund_id)),
-            asleep=tuple(
-                who for who, one in world.characters.items() if one.asleep and pending.subject != "large"
-            ),
-            recent_lines=tuple(
-                line for who in step.show.humans for line in world.characters[who].recent_lines[-3:]
-            ),
-        )
+        return _facts(step, pending, _tips(step, pending))
 
     def apply(self, step: Step, pending: Pending, reply: Any, source: Source) -> None:
         """Queues the thanks. The tips stay due until a screen has shown them."""
-        facts, tips, pace = self.context(step, pending), _tips(step, pending), _pace(pending)
+        facts, pace = _facts(step, pending, tips := _tips(step, pending)), _pace(pending)
         judged = list(zip(facts.gifts, () if source == "rules" else reply.verdicts, strict=False))
         if flagged := [(gift, verdict) for gift, verdict in judged if verdict in verdicts.FLAGS]:
             for gift, verdict in flagged:
                 verdicts.flag(step, verdict, gift.viewer_key, [gift.tip_key])
-            facts, tips = self.context(step, pending), _tips(step, pending)
+            facts = _facts(step, pending, tips := _tips(step, pending))
             reply, source = writing.fallback(facts), "rules"  # its own lines may hold what it flagged
         passed = [gift for gift, verdict in judged if verdict == "ok" and gift.message]
         for gift in passed:
@@ -157,7 +136,7 @@ class Thanks(Mechanic):
     @on(Resumed, ScreenJoined)
     def find_unthanked(self, step: Step, state: State, _: object) -> None:
         """The save's rows are what counts: tips may have come while this was set aside."""
-        state.unthanked = [size for size in _LANES if step.store.tips_to_thank(size, 1)]
+        state.unthanked = owed.sizes_to_thank(step.store.db)
         if state.unthanked:
             step.set_timer(self.begin_rounds)
 
@@ -183,7 +162,7 @@ class Thanks(Mechanic):
         busy = {one.subject for one in (*step.world.pending.values(), *step.asks) if one.kind == "thanks"}
         busy |= {one.details["size"] for one in step.world.air.queue if one.tag == _TAG and not one.parked}
         wait_ms = (state.small_wall_ms or 0) + step.rules.small_thanks_gap_ms - step.now
-        for size in [size for size in _LANES if size in state.unthanked and size not in busy]:
+        for size in [size for size in SIZES if size in state.unthanked and size not in busy]:
             if size == "small" and wait_ms > 0:
                 step.set_timer(self.begin_rounds, wait_ms)
             else:
@@ -233,7 +212,8 @@ class Thanks(Mechanic):
 
 def _begin_round(step: Step, state: Thanks.State, size: Size) -> None:
     """A lane is hurried by its own queue, and by those of larger tips."""
-    lanes = [step.store.tips_to_thank(lane, _TIPS_AT_ONCE) for lane in _LANES[: _LANES.index(size) + 1]]
+    waiting = [lane for lane in SIZES[: SIZES.index(size) + 1] if lane in state.unthanked]
+    lanes = [step.store.tips_to_thank(lane, _TIPS_AT_ONCE) for lane in waiting]
     if not (due := lanes[-1]):
         return state.unthanked.remove(size)
     pace = pace_for(len({tip.viewer_key for lane in lanes for tip in lane}), state.paces.get(size, Pace.FULL))
@@ -254,6 +234,30 @@ def _pace(pending: Pending) -> Pace:
 
 def _tips(step: Step, pending: Pending) -> list[Receipt]:
     return [tip for key in pending.tip_keys if (tip := step.store.tip(key))]
+
+
+def _facts(step: Step, pending: Pending, tips: list[Receipt]) -> ThanksContext:
+    world = step.world
+    by_viewer: dict[str, list[Receipt]] = {}
+    for tip in tips:
+        by_viewer.setdefault(tip.viewer_key, []).append(tip)
+    gifts = sorted((_gift(step, theirs) for theirs in by_viewer.values()), key=lambda g: not g.item_id)
+    filled = [tip.fund_id for tip in tips if tip.fund_id and tip.item_id]
+    return ThanksContext(
+        step.compiled,
+        world.seed,
+        pending.number,
+        step.house_ms,
+        size=next(size for size in SIZES if size == pending.subject),
+        gifts=tuple(gifts),
+        contributors=tuple(name for fund_id in filled for _, name in step.store.contributors(fund_id)),
+        asleep=tuple(
+            who for who, one in world.characters.items() if one.asleep and pending.subject != "large"
+        ),
+        recent_lines=tuple(
+            line for who in step.show.humans for line in world.characters[who].recent_lines[-3:]
+        ),
+    )
 
 
 def _gift(step: Step, tips: list[Receipt]) -> Gift:
