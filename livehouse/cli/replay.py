@@ -49,11 +49,10 @@ def replay(
 
     from livehouse.core.events import Heard
     from livehouse.platforms.capture import read_capture
-    from livehouse.platforms.tiktok.config import TikTokConfig
     from livehouse.runtime.app import choose_app
     from livehouse.runtime.simulation import Simulation
 
-    comments, hosts = 0, [TikTokConfig(username=host).handle] if host.strip() else []
+    comments, hosts = 0, [_handle(host)] if host.strip() else []
 
     def count_comments(events: "Sequence[Event]") -> None:
         nonlocal comments
@@ -73,6 +72,12 @@ def replay(
         print_json(report)
     else:
         _tell(report)
+
+
+def _handle(host: str) -> str:
+    from livehouse.platforms.tiktok.config import TikTokConfig  # which brings in the whole client
+
+    return TikTokConfig(username=host).handle
 
 
 def _without_talk(app: "App") -> "App":

@@ -175,4 +175,5 @@ def _text(field: str, value: str, limit: int) -> str:
         raise BadInput(f"{field} must be text, not {value!r:.40}")
     if len(value) > limit:
         raise BadInput(f"{field} is {len(value):,} characters long, and the limit is {limit:,}")
-    return value.encode(errors="replace").decode()  # half of a surrogate pair cannot be saved
+    # Half of a surrogate pair cannot be saved.
+    return value if value.isprintable() else value.encode(errors="replace").decode()

@@ -15,6 +15,7 @@ _FORMATS = (
     "YouTube Data API pages, YouTube web chat pages or actions, chat-downloader's messages, "
     'or TikTok messages such as {"method": …, "payload_b64": …}'
 )
+_API_KEYS = frozenset({"kind", "snippet", "items", "pollingIntervalMillis", "error"})
 
 
 def read_capture(
@@ -47,9 +48,10 @@ def _inputs(record: Any, host: Collection[str]) -> list[Input]:
     if chat_downloader.is_message(record):
         return chat_downloader.parse_message(record)
     # Not `or`: a page with nothing in it is still a page.
-    for read in (_youtube_api, _youtube_web):
-        if (found := read(record)) is not None:
-            return found
+    if not _API_KEYS.isdisjoint(record) and (found := _youtube_api(record)) is not None:
+        return found
+    if (found := _youtube_web(record)) is not None:
+        return found
     keys = ", ".join(ascii(key)[:40] for key in list(record)[:5]) or "none"
     raise BadInput(f"not a chat capture (its keys: {keys}). Expected {_FORMATS}.")
 
@@ -68,9 +70,9 @@ def _tiktok(record: dict[str, Any], host: Collection[str]) -> list[Input]:
 def _youtube_api(record: dict[str, Any]) -> list[Input] | None:
     kind = string(record.get("kind"))
     if kind == "youtube#liveChatMessage" or (not kind and dig(record, "snippet", "type")):
-        return youtube_api.parse_page({"items": [record]})
+        return youtube_api.parse_messages([record])
     if kind == "youtube#liveChatMessageListResponse" or (not kind and _has_messages(record)):
-        return youtube_api.parse_page({"items": _list_in(record, "items")})
+        return youtube_api.parse_messages(_list_in(record, "items"))
     return [] if dig(record, "error", "errors") else None  # a failed poll among the pages
 
 
@@ -82,8 +84,9 @@ def _has_messages(page: dict[str, Any]) -> bool:
 
 
 def _youtube_web(record: dict[str, Any]) -> list[Input] | None:
-    if any(key.endswith(("Action", "Command")) for key in record):
-        return youtube_web.parse_actions([record])
+    for key in record:
+        if key.endswith(("Action", "Command")):
+            return youtube_web.parse_action(record)
     if not youtube_web.RENDERERS.keys().isdisjoint(record):
         return youtube_web.parse_actions([{"addChatItemAction": {"item": record}}])
     page = record["response"] if isinstance(record.get("response"), dict) else record

@@ -9,6 +9,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
+import msgspec
+
 from livehouse.core.errors import BadInput
 
 MAX_RECORD_CHARS = 16_000_000
@@ -17,6 +19,7 @@ _CHUNK_BYTES = 1 << 18
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH} levels"
 _TOO_LONG = f"one record is longer than the limit of {MAX_RECORD_CHARS:,} characters"
+_parse_line = msgspec.json.Decoder().decode
 
 
 class JsonStream:
@@ -41,6 +44,21 @@ class JsonStream:
                 yield from self._elements()
             else:
                 yield self._record()
+                yield from self._whole_lines()
+
+    def _whole_lines(self) -> Iterator[Any]:
+        """Objects that each fill a line, as most do, through a quicker parser. What it refuses is left."""
+        text = self._text
+        self._next += text.startswith("\r", self._next)
+        while text.startswith("\n{", self._next) and (end := text.find("\n", self._next + 1)) > 0:
+            try:
+                record = _parse_line(text[self._next : end])
+            except (ValueError, RecursionError, msgspec.DecodeError):
+                return
+            self._start, self._next = self._next + 1, end
+            if end - self._start > 2 * MAX_DEPTH:
+                self._check_limits(record)
+            yield record
 
     def _elements(self) -> Iterator[Any]:
         self._next += 1
@@ -94,7 +112,8 @@ class JsonStream:
     def _check_limits(self, record: Any) -> None:
         if self._next - self._start > MAX_RECORD_CHARS:
             raise BadInput(_TOO_LONG)
-        if sum(self._text.count(bracket, self._start, self._next) for bracket in "[{") <= MAX_DEPTH:
+        count, span = self._text.count, (self._start, self._next)
+        if count("[", *span) + count("{", *span) <= MAX_DEPTH:
             return
         level = [record] if isinstance(record, dict | list) else []
         for _ in range(MAX_DEPTH):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from livehouse.rules.patterns import WordFinder
 from livehouse.rules.text import fold
 
 _LONGEST_CALL = 48
@@ -12,7 +13,6 @@ _LAUGHTER = re.compile(r"(?<![a-z])w+$")
 _NUMERALS = tuple(zip("一二三四", "1234", strict=True))
 
 
-@lru_cache(maxsize=1024)
 def _letters(text: str) -> str:
     letters = _NOT_LETTERS.sub("", fold(text))
     for numeral, digit in _NUMERALS:  # several times quicker than `translate`
@@ -26,18 +26,22 @@ class Callwords:
     def __init__(self, words: Mapping[str, Iterable[str]], padding: Iterable[str]) -> None:
         self._meanings = {key: id for id, some in words.items() for word in some if (key := _letters(word))}
         self._parts = tuple(sorted({*self._meanings, *filter(None, map(_letters, padding))}, key=len)[::-1])
-        self._any_word = re.compile("|".join(map(re.escape, self._meanings)))
-        self._initials = {part[0] for part in self._parts}
-        self.meaning_of = lru_cache(maxsize=256)(self._meaning_of)
+        self._any_word = WordFinder(self._meanings)
+        self._alphabet = {"w", *"".join(self._parts), *dict(_NUMERALS)}
+        self._meaning_of = lru_cache(maxsize=256)(self._read)
 
-    def _meaning_of(self, text: str) -> str | None:
+    def meaning_of(self, text: str) -> str | None:
         """None unless the comment calls out exactly one. A question, such as "curry?", calls nothing."""
-        if len(text) > _LONGEST_CALL or text.rstrip().endswith(("?", "？")):
+        if len(text) > _LONGEST_CALL:
             return None
-        if text[:2].isalnum() and _letters(text[:2])[:1] not in self._initials:  # as with most talk
+        letters = filter(str.isalnum, fold(text))
+        return self._meaning_of(text) if self._alphabet.issuperset(letters) else None
+
+    def _read(self, text: str) -> str | None:
+        if text.rstrip().endswith(("?", "？")):
             return None
         letters = _LAUGHTER.sub("", _letters(text))
-        if not self._any_word.search(letters):
+        if not self._any_word.is_in(letters):
             return None
         # For each length of the text that can be spelt from the parts, what it may have meant so far.
         readings: dict[int, set[str | None]] = {0: {None}}

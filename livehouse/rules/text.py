@@ -15,6 +15,7 @@ _BLANKS = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u180f\u206
     map(chr, range(0xFE00, 0xFE0E))  # the variation selectors that no emoji needs
 )
 _PLAIN = r" -~¡-¬®-˿‐-‧‰-⁞℀-⟿、-〩〰-〿ぁ-ゖ゛-ヿ一-鿿가-힣！-ﾟ￠-￦\U0001f000-\U0001faff"
+_UNUSUAL_CHAR = lazy_pattern(f"[^{_PLAIN}]")  # twice as quick to look for as a run
 _UNUSUAL = lazy_pattern(f"[^{_PLAIN}]+")
 JAPANESE_PUNCTUATION = "、。「」『』〜・！？…"
 # The kanji lack 丁 and 零, beside which the gate reads others as digits.
@@ -31,12 +32,13 @@ _encode = msgspec.json.Encoder().encode
 
 # Indexed by code point, which `translate` reads faster than a dict.
 _TO_HIRAGANA = [code - 0x60 if 0x30A1 <= code <= 0x30F6 else code for code in range(0x3100)]
+_KATAKANA = lazy_pattern("[ァ-ヶ]")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
 def clean(text: str, limit: int) -> str:
     """One visible line of at most `limit` characters."""
-    if not (text.isascii() and text.isprintable()):
+    if not (text.isascii() and text.isprintable()) and _UNUSUAL_CHAR.search(text):
         text = _UNUSUAL.sub(_visible_part, text)
     text = " ".join(text.split()) if "  " in text else text.strip()
     return text if len(text) <= limit else _cut(text, limit)
@@ -95,6 +97,7 @@ def quoted(value: object) -> str:
     return _encode(value).decode()
 
 
+@lru_cache(maxsize=4)  # several mechanics fold the same comment in turn
 def fold(text: str) -> str:
     """Width, case and katakana folded away, for matching."""
     return text.lower() if text.isascii() else to_hiragana(fold_keeping_kana(text))
@@ -109,15 +112,14 @@ def with_narrow_marks(text: str) -> str:
     return text.replace("！", "!").replace("？", "?").replace("…", "...")
 
 
-@lru_cache(maxsize=4)  # several mechanics fold the same comment in turn
+@lru_cache(maxsize=4)
 def fold_keeping_kana(text: str) -> str:
     return normalize("NFKC", with_narrow_marks(text)).casefold()
 
 
-@lru_cache(maxsize=4)
 def to_hiragana(text: str) -> str:
     """Keeps every character in its place, so a match can be traced back to the script it was typed in."""
-    return text if text.isascii() else text.translate(_TO_HIRAGANA)
+    return text.translate(_TO_HIRAGANA) if not text.isascii() and _KATAKANA.search(text) else text
 
 
 _JAPANESE_SCRIPT = lazy_pattern(f"[{HIRAGANA}{KATAKANA}{KANJI}ーｦ-ﾝ]+")

@@ -38,7 +38,9 @@ Row = TypeVar("Row", bound=msgspec.Struct)
 
 KEPT_MESSAGE_IDS = 20_000  # platforms replay a few hundred at most
 
-_encode = msgspec.json.Encoder().encode
+_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
+# sqlite3 seeks an adapter for each None and bool, which doubles a row's cost. SQLite stores NaN as NULL.
+_QUICK_TO_BIND: dict[object, object] = {None: float("nan"), False: 0, True: 1}
 
 
 def _upsert(table: str, fields: Sequence[str]) -> str:
@@ -56,6 +58,8 @@ _cells_of_tip = attrgetter(*_TIP_COLUMNS)
 _OWN_PURCHASES = "FROM ledger WHERE kind = 'purchase' AND tip_key IS NULL"
 _SAVE_TIP = _upsert("tips", _TIP_COLUMNS)
 _SAVE_VIEWER = _upsert("viewers", Viewer.__struct_fields__)
+# As one column, since sqlite3 describes each column anew for every query.
+_VIEWER = f"SELECT json_array({', '.join(Viewer.__struct_fields__)}) FROM viewers WHERE key = ?"
 _SAVE_MEMORY = _upsert("memories", Memory.__struct_fields__)
 _SAVE_WORLD = (
     "INSERT INTO world VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET state_json = excluded.state_json"
@@ -330,11 +334,12 @@ class Store:
         return self._run("SELECT 1 FROM seen WHERE key = ?", (key,)).fetchone() is not None
 
     def viewer(self, key: str) -> Viewer:
-        row = self._run("SELECT * FROM viewers WHERE key = ?", (key,)).fetchone()
-        return Viewer(*row) if row else Viewer(key)
+        row = self._run(_VIEWER, (key,)).fetchone()
+        return Viewer(*_decode(row[0])) if row else Viewer(key)
 
     def save_viewer(self, viewer: Viewer) -> None:
-        self._run(_SAVE_VIEWER, astuple(viewer))
+        cells = astuple(viewer)
+        self._run(_SAVE_VIEWER, [*map(_QUICK_TO_BIND.get, cells, cells)])
 
     def muted_viewers(self, limit: int) -> list[Viewer]:
         return list(self._rows(Viewer, "SELECT * FROM viewers WHERE muted ORDER BY key LIMIT ?", limit))

@@ -28,6 +28,10 @@ def dig(value: Any, *keys: str) -> Any:
     return value
 
 
+def table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
 def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
@@ -36,7 +40,7 @@ def string(value: Any) -> str:
     if not isinstance(value, str):
         return ""
     # JSON can carry half of an emoji, which could not be saved.
-    return value if value.isascii() else value.encode(errors="replace").decode()
+    return value if value.isascii() or value.isprintable() else value.encode(errors="replace").decode()
 
 
 def positive(value: Any) -> int | None:

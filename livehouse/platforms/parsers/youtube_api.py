@@ -16,7 +16,16 @@ from livehouse.core.inputs import (
     Tip,
     TipKind,
 )
-from livehouse.platforms.parsers.fields import Sender, dig, listed, message_id, positive, string, wall_ms
+from livehouse.platforms.parsers.fields import (
+    Sender,
+    dig,
+    listed,
+    message_id,
+    positive,
+    string,
+    table,
+    wall_ms,
+)
 from livehouse.rules.amounts import read_amount
 
 _PAID: dict[str, tuple[str, TipKind]] = {
@@ -27,11 +36,15 @@ _PAID: dict[str, tuple[str, TipKind]] = {
 
 
 def parse_page(page: Any) -> list[Input]:
-    return [found for item in listed(dig(page, "items")) if (found := parse_message(item))]
+    return parse_messages(listed(dig(page, "items")))
+
+
+def parse_messages(items: list[Any]) -> list[Input]:
+    return [*filter(None, map(parse_message, items))]
 
 
 def parse_message(item: Any) -> Input | None:
-    snippet = dig(item, "snippet")
+    snippet = table(item).get("snippet")
     if not isinstance(snippet, dict):
         return None
     kind = string(snippet.get("type"))
@@ -71,20 +84,20 @@ def read_time(value: Any) -> WallMs | None:
 
 
 def _sender(item: dict[str, Any]) -> Sender:
-    snippet = item["snippet"]
-    name = string(dig(item, "authorDetails", "displayName")).strip()
-    user_id = string(dig(item, "authorDetails", "channelId") or snippet.get("authorChannelId")) or name
+    snippet, author = item["snippet"], table(item.get("authorDetails"))
+    name = string(author.get("displayName")).strip()
+    user_id = string(author.get("channelId") or snippet.get("authorChannelId")) or name
     published = snippet.get("publishedAt")
     # A combo's text changes as it rises, so it is no part of a derived id.
     words = snippet.get("type") == "giftEvent" or snippet.get("displayMessage")
     own_id = message_id(item.get("id"), user_id, published, words)
-    return Sender(
-        platform="youtube",
-        id=own_id,
-        user_id=user_id or own_id,
-        username=name,
-        sent_wall_ms=read_time(published),
-    )
+    return {
+        "platform": "youtube",
+        "id": own_id,
+        "user_id": user_id or own_id,
+        "username": name,
+        "sent_wall_ms": read_time(published),
+    }
 
 
 def _paid(sender: Sender, details: Any, kind: TipKind) -> Tip:

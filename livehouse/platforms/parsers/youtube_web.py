@@ -1,7 +1,7 @@
 """The actions of YouTube's web chat, live or archived."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from livehouse.core.inputs import (
@@ -16,59 +16,72 @@ from livehouse.core.inputs import (
     TipKind,
 )
 from livehouse.core.numbers import MAX_MESSAGE_CHARS
-from livehouse.platforms.parsers.fields import Sender, dig, listed, message_id, positive, string, wall_ms
+from livehouse.platforms.parsers.fields import (
+    Sender,
+    dig,
+    listed,
+    message_id,
+    positive,
+    string,
+    table,
+    wall_ms,
+)
 from livehouse.rules.amounts import read_amount
 
 _GIFT_TEXT = re.compile(r"(?:sent|comboed x([0-9]{1,6})) (.+?)(?: for ([0-9,]{1,11}) Jewels?)?")
 
 
 def parse_actions(actions: Any) -> list[Input]:
-    return [found for action in listed(actions) for found in _action(action) if found]
+    return [found for action in listed(actions) for found in parse_action(action)]
 
 
-def _action(action: Any) -> Iterator[Input | None]:
-    for name, body in _entries(action):
+def parse_action(action: Any) -> list[Input]:
+    found: list[Input] = []
+    for name, body in table(action).items():
         match name:
-            case "replayChatItemAction":
-                yield from parse_actions(body.get("actions"))
+            case _ if not isinstance(body, dict):
+                pass
             case "addChatItemAction" | "addLiveChatTickerItemAction":
-                yield parse_item(body.get("item"))
+                if item := parse_item(body.get("item")):
+                    found.append(item)
+            case "replayChatItemAction":
+                found += parse_actions(body.get("actions"))
             case "replaceChatItemAction":
-                yield parse_item(body.get("replacementItem"))
+                if item := parse_item(body.get("replacementItem")):
+                    found.append(item)
             case "removeChatItemAction" | "markChatItemAsDeletedAction":
                 if removed_id := string(body.get("targetItemId")):
-                    yield Removal("youtube", removed_id)
+                    found.append(Removal("youtube", removed_id))
             case "removeChatItemByAuthorAction" | "markChatItemsByAuthorAsDeletedAction":
                 # A ban is worded just the same, and only the API tells them apart.
                 if put_out := string(body.get("externalChannelId")):
-                    yield Mute("youtube", put_out, "time_out")
+                    found.append(Mute("youtube", put_out, "time_out"))
+    return found
 
 
 def parse_item(item: Any) -> Input | None:
-    for name, renderer in _entries(item):
-        if parse := RENDERERS.get(name):
-            return parse(renderer)
+    for name, renderer in table(item).items():
+        if name in RENDERERS and isinstance(renderer, dict):
+            return RENDERERS[name](renderer)
     return None
-
-
-def _entries(value: Any) -> list[tuple[str, dict[str, Any]]]:
-    entries = value.items() if isinstance(value, dict) else ()
-    return [(name, body) for name, body in entries if isinstance(body, dict)]
 
 
 def _text(node: Any) -> str:
     if not isinstance(node, dict):
         return string(node)
-    return string(node.get("simpleText") or node.get("content")) or "".join(
-        map(_run, listed(node.get("runs")))
-    )
+    if (whole := node.get("simpleText") or node.get("content")) and (text := string(whole)):
+        return text
+    return "".join(map(_run, listed(node.get("runs"))))
 
 
 def _run(run: Any) -> str:
-    emoji = dig(run, "emoji")
+    if not isinstance(run, dict):
+        return ""
+    if not (emoji := run.get("emoji")):
+        return string(run.get("text"))
     if dig(emoji, "isCustomEmoji"):  # its id is a long code, not a character
         return string(next(iter(listed(emoji.get("shortcuts"))), ""))
-    return string(dig(run, "text") or dig(emoji, "emojiId"))
+    return string(run.get("text") or dig(emoji, "emojiId"))
 
 
 def _sender(renderer: dict[str, Any], *facts: str) -> Sender:
@@ -76,13 +89,13 @@ def _sender(renderer: dict[str, Any], *facts: str) -> Sender:
     channel_id = string(renderer.get("authorExternalChannelId"))
     micros = positive(renderer.get("timestampUsec"))
     own_id = message_id(renderer.get("id"), channel_id or name, micros, *facts)
-    return Sender(
-        platform="youtube",
-        id=own_id,
-        user_id=channel_id or (message_id("", name) if name else own_id),  # an id outlives an erased name
-        username=name,
-        sent_wall_ms=wall_ms(micros and micros // 1000),
-    )
+    return {
+        "platform": "youtube",
+        "id": own_id,
+        "user_id": channel_id or (message_id("", name) if name else own_id),  # an id outlives an erased name
+        "username": name,
+        "sent_wall_ms": wall_ms(micros and micros // 1000),
+    }
 
 
 def _comment(renderer: dict[str, Any]) -> Comment | None:
@@ -150,8 +163,9 @@ def _ticker(
     """A ticker chip holds a copy of its message, and is sometimes all that comes."""
 
     def parse(chip: dict[str, Any]) -> Input | None:
-        for name, copy in _entries(dig(chip, "showItemEndpoint", "showLiveChatItemEndpoint", "renderer")):
-            if name in RENDERERS:
+        shown = dig(chip, "showItemEndpoint", "showLiveChatItemEndpoint", "renderer")
+        for name, copy in table(shown).items():
+            if name in RENDERERS and isinstance(copy, dict):
                 return RENDERERS[name](chip | {"showItemEndpoint": None} | copy)
         return without_copy(chip)
 

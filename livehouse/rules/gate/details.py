@@ -2,7 +2,7 @@
 
 from string import ascii_lowercase, digits
 
-from livehouse.rules.gate.numbers import NUMBER, judge_number
+from livehouse.rules.gate.numbers import MORE_THAN_A_COUNT, NUMBER, PREFECTURE_ENDINGS, judge_number
 from livehouse.rules.patterns import WordFinder, lazy_pattern
 
 # Endings that are seldom words, so "name.ending" is an address and not a missing space.
@@ -30,7 +30,8 @@ _MESSENGERS = (
     "discord|telegram|whatsapp|snapchat|snap|kakao|wechat|skype|kik|instagram|insta|ig|paypay|venmo|cashapp"
     "|ライン|らいん|インスタ|カカオ|ディスコード|ディスコ|テレグラム"
 )
-_MESSENGER = WordFinder([*_MESSENGERS.split("|"), "line"])
+_MESSENGER_NAMES = (*_MESSENGERS.split("|"), "line")
+_MESSENGER = WordFinder(_MESSENGER_NAMES)
 _MESSENGER_ID = lazy_pattern(
     rf"(?<![a-zァ-ヺ])(?:(?:{_MESSENGERS}|line)(?: ?[:→は] ?| is | |(?<![a-z]))"
     r"(?:@[a-z0-9_]{3}|[a-z]{2,30}[_.#]?[0-9]|[a-z]{1,30}_[a-z])"
@@ -39,17 +40,20 @@ _MESSENGER_ID = lazy_pattern(
 _NUMBER_OR_ID_MARK = lazy_pattern("[0-9@:_→]")
 _LETTER_OR_AT = lazy_pattern("[a-z@]")
 _KANJI_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
-# A text with none of these has no details.
-SIGNS = (
-    *f"{digits}@:_→〇零",
+_MARKS = (
+    *"@:_→〇零",
     *("丁目", "[.]", "(.)", "[.)", "(.]"),
     *(f".{char}" for char in f"{ascii_lowercase}-"),
     *(f"{dot}{gap}{end}" for dot in (*".。・,", "ドット") for gap in ("", " ") for end in ("com", "xyz")),
 )
+SIGNS = (*digits, *_MARKS)  # a text with none of these has no details
+_BESIDE_A_COUNT = WordFinder([*_MARKS, *PREFECTURE_ENDINGS, *_MESSENGER_NAMES, "idは", "id は", "#"])
 
 
 def find_details(text: str) -> str | None:
     """Gives "link", "personal" or None, for unmasked text in lower case."""
+    if not (_BESIDE_A_COUNT.is_in(text) or MORE_THAN_A_COUNT.search(text)):
+        return None
     if "@" in text and _EMAIL.search(text):
         return "personal"
     if _has_link(text):

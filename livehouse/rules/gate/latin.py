@@ -94,8 +94,8 @@ class LatinMatcher:
         return None
 
     def _read_watched(self, chunk: str) -> Token:
-        word, is_short = chunk.rstrip(_CLAUSE_MARKS), len(chunk) <= _LONGEST_REMEMBERED_CHUNK
-        if word.isalpha() and word[1:].islower() and not self._lexicon.may_spell(word.lower()):
+        is_short = len(chunk) <= _LONGEST_REMEMBERED_CHUNK
+        if self._is_plainly_unlisted(chunk):
             words, letter = _UNLISTED, ""
         else:
             words, letter = self._watched & _UNLISTED.union(*self._read(chunk)), _lone_letter(chunk)
@@ -105,6 +105,12 @@ class LatinMatcher:
         elif letter:
             return words | {_LONE_LETTER}
         return words or _UNLISTED
+
+    def _is_plainly_unlisted(self, chunk: str) -> bool:
+        if chunk.isdigit():
+            return len(chunk) > 1 and chunk not in self._watched
+        word = chunk.rstrip(_CLAUSE_MARKS)
+        return word.isalpha() and word[1:].islower() and not self._lexicon.may_spell(word.lower())
 
     def _read(self, piece: str) -> tuple[Token, ...]:
         if piece.isdigit():

@@ -25,17 +25,21 @@ _NAME_OR_PRICE_BEFORE = lazy_pattern("(?:[a-z][-_]?|[¥$])$")  # user1234567890 
 _POSTCODE = lazy_pattern(r"[0-9]{3}[-ー](?!..00)[0-9]{4}")
 _BLOCK_NUMBER = lazy_pattern(r"[0-9]{1,4}(?:[-ーの][0-9]{1,3}){1,3}")
 _TOWN_BEFORE = lazy_pattern(r"[一-鿿ぁ-ヺ][市区町村郡](?:[一-鿿ァ-ー]|[がのヶ][一-鿿]){0,10} ?$")
-_PREFECTURE_BEFORE = lazy_pattern(r"[都道府県]\w{1,6}[市区郡][一-鿿]{1,8}$")
+PREFECTURE_ENDINGS = "都道府県"
+_PREFECTURE_BEFORE = lazy_pattern(rf"[{PREFECTURE_ENDINGS}]\w{{1,6}}[市区郡][一-鿿]{{1,8}}$")
 _COUNTER = lazy_pattern("[°度℃%時分人歳代年月日円cm]")
 _NOT_A_STREET_NAME = (
     "an?|the|of|on|in|to|at|by|down|up|my|our|your|this|that|and|for|per|way|km"
     "|(?:min|minute|hour|day|week|year|mile|time)s?"
 )
-_ADDRESS_AFTER = lazy_pattern(
+_AFTER_A_HOUSE_NUMBER = (
     rf"丁目 ?[0-9]|番地|番 ?[0-9]+号|号室|b? (?:(?!(?:{_NOT_A_STREET_NAME}) )[a-z0-9]{{1,20}}\.? ){{1,3}}"
     r"(?:(?:street|avenue|ave|boulevard|blvd|parkway)(?![a-z])"
     r"|(?:st|road|rd|lane|terrace)(?=$|[,.]| apt| in )|(?:drive|dr|court|way)(?=,| apt))"
 )
+_ADDRESS_AFTER = lazy_pattern(_AFTER_A_HOUSE_NUMBER)
+# Most numbers are only counts: a few digits, which are no part of an address.
+MORE_THAN_A_COUNT = lazy_pattern(rf"[0-9](?:[0-9]{{6}}|[^0-9]{{1,3}}[0-9]|{_AFTER_A_HOUSE_NUMBER})")
 
 
 def judge_number(number: re.Match[str]) -> str | None:

@@ -64,7 +64,7 @@ class Lexicon:
         return frozenset(self._numbers.intersection((digits,)))
 
     def _spelt_by(self, typed: str) -> list[str]:
-        if not typed:
+        if not typed or (typed.isalpha() and not self.may_spell(typed)):
             return []
         key = _outline(typed)
         words = self._whole.get(key, [])

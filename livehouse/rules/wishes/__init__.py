@@ -8,7 +8,7 @@ from msgspec import Struct
 from livehouse.core.show import Item, Show
 from livehouse.rules.markup import without_emoji_codes
 from livehouse.rules.patterns import WordFinder, any_of
-from livehouse.rules.text import fold, fold_keeping_kana, to_hiragana
+from livehouse.rules.text import fold, fold_keeping_kana
 from livehouse.rules.wishes.edges import is_whole_word
 from livehouse.rules.wishes.stance import LIST_JOINT, Stance, is_verb, stance, stance_on_deed
 
@@ -41,11 +41,11 @@ class Wishes:
 
     def read(self, message: str) -> tuple[Wish | None, Collection[str]]:
         """The wish, and the items that are refused."""
-        typed = fold_keeping_kana(without_emoji_codes(message))
-        text = to_hiragana(typed)
+        message = without_emoji_codes(message)
+        text = fold(message)
         if not (names := self._names.find_all(text)):
             return None, ()
-        stances = list(self._stances(self._spans(names, typed), text))
+        stances = list(self._stances(self._spans(names, fold_keeping_kana(message)), text))
         refused = {item_id for item_id, said in stances if said == "refused"}
         for item_id, said in stances:
             if said == "asked":
