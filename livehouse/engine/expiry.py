@@ -50,7 +50,7 @@ def expire(step: Step) -> None:
     for cutoff in cutoffs(world, step.show, step.options, _DAYS_EARLY):
         _expire(step, cutoff)
         journal_days = min(journal_days, cutoff.days)
-    retention.forget_visitors(step.store.db, day_number(step.house_ms) - retention.KEPT_VISITOR_DAYS)
+    step.store.forget_visitors(day_number(step.house_ms) - retention.KEPT_VISITOR_DAYS)
     if step.store.db.total_changes != changes:  # after a long stop, the last things said are as old
         moderation.forget_recent_lines(world)
     step.store.blank_words_before(_now(world, step.options) - journal_days * DAY_MS)
@@ -101,6 +101,6 @@ def _expire(step: Step, cutoff: Cutoff) -> None:
             if cutoff.lapsing and viewer.named_day is not None and viewer.named_day < before_day:
                 viewers.rename(step, viewer, stand_in)
     retention.expire_messages(store.db, cutoff.platform, before_ms)
-    retention.forget_visitors(store.db, before_day, cutoff.platform)
+    store.forget_visitors(before_day, cutoff.platform)
     if cutoff.lapsing:
-        retention.lapse_names(store.db, cutoff.platform, before_day, stand_in)
+        store.lapse_names(cutoff.platform, before_day, stand_in)

@@ -37,6 +37,7 @@ from livehouse.store.savefile import open_save
 Row = TypeVar("Row", bound=msgspec.Struct)
 
 KEPT_MESSAGE_IDS = 20_000  # platforms replay a few hundred at most
+_MOST_VIEWERS_AT_HAND = 32_768
 
 _encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
 # sqlite3 seeks an adapter for each None and bool, which doubles a row's cost. SQLite stores NaN as NULL.
@@ -106,6 +107,8 @@ class Store:
         self.journal: Journal | None = None
         self._due = _Due()
         self._scenes: list[OwedScene] | None = None  # as the journal was last told
+        # Copies of the viewers' rows that were last saved, so only this class may change that table.
+        self._viewers: dict[str, tuple[Any, ...]] = {}
         self._erased = True  # a kill may have come between an erasure and the emptying of the -wal
         with ExitStack() as closing, failing_as(f"cannot open the save {self.path}"):
             self.db = db or open_save(self.path, production, closing)
@@ -166,6 +169,7 @@ class Store:
 
     def rollback(self) -> None:
         self._due = _Due()
+        self._viewers.clear()
         self.db.rollback()
         if self.journal:
             self.journal.take_back()
@@ -334,12 +338,25 @@ class Store:
         return self._run("SELECT 1 FROM seen WHERE key = ?", (key,)).fetchone() is not None
 
     def viewer(self, key: str) -> Viewer:
+        if cells := self._viewers.get(key):
+            return Viewer(*cells)
         row = self._run(_VIEWER, (key,)).fetchone()
         return Viewer(*_decode(row[0])) if row else Viewer(key)
 
     def save_viewer(self, viewer: Viewer) -> None:
         cells = astuple(viewer)
         self._run(_SAVE_VIEWER, [*map(_QUICK_TO_BIND.get, cells, cells)])
+        if len(self._viewers) >= _MOST_VIEWERS_AT_HAND:
+            self._viewers.clear()
+        self._viewers[viewer.key] = cells
+
+    def forget_visitors(self, before_day: int, platform: str = "") -> None:
+        self._viewers.clear()
+        retention.forget_visitors(self.db, before_day, platform)
+
+    def lapse_names(self, platform: str, before_day: int, stand_in: str) -> None:
+        self._viewers.clear()
+        retention.lapse_names(self.db, platform, before_day, stand_in)
 
     def muted_viewers(self, limit: int) -> list[Viewer]:
         return list(self._rows(Viewer, "SELECT * FROM viewers WHERE muted ORDER BY key LIMIT ?", limit))

@@ -29,6 +29,7 @@ def held_kib():
 def test_memory_is_flat_over_comment_and_reply_rounds(size, monkeypatch):
     texts, replies, readings = [text for text in COMMENTS["en"] if "{" not in text], [0], []
     monkeypatch.setattr(latin, "_MAX_REMEMBERED_CHUNKS", 10)
+    monkeypatch.setattr(store, "_MOST_VIEWERS_AT_HAND", 10)
     monkeypatch.setattr(memory, "CAPACITY", size(20, memory.CAPACITY))
 
     def count_replies(events):

@@ -27,6 +27,29 @@ ODD = Viewer(
 def test_a_viewer_comes_back_as_saved(viewer):
     with Store() as store:
         store.save_viewer(viewer)
-        assert store.viewer(viewer.key) == viewer
+        assert store.viewer(viewer.key) == Store(db=store.db).viewer(viewer.key) == viewer
         nulls = store.db.execute("SELECT wish_item_id IS NULL, named_day IS NULL FROM viewers").fetchone()
         assert nulls == (viewer is not ODD,) * 2
+
+
+@pytest.mark.parametrize(
+    ("undo", "name"),
+    [
+        (Store.rollback, ""),
+        (lambda store: store.forget_visitors(9), ""),
+        (lambda store: store.lapse_names("youtube", 9, "nobody"), "nobody"),
+    ],
+)
+def test_a_name_that_has_left_the_save_is_not_remembered(undo, name):
+    with Store() as store:
+        store.begin()
+        store.save_viewer(Viewer("youtube:1", "Momo", last_day=1, named_day=1))
+        undo(store)
+        assert store.viewer("youtube:1").name == name
+
+
+def test_a_change_that_is_not_saved_is_not_seen():
+    with Store() as store:
+        store.save_viewer(viewer := Viewer("youtube:1", "Momo"))
+        viewer.name = store.viewer(viewer.key).name = "Ken"
+        assert store.viewer(viewer.key).name == "Momo"
