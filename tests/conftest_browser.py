@@ -49,25 +49,32 @@ async def browser(chromium_path):
         await browser.close()
 
 
-@pytest.fixture
-async def new_page(browser):
-    """`await new_page(width, height)` opens a page. A script error or a CSP violation fails the test."""
-    errors = []
+async def watched_page(browser, errors, width=1920, height=1080):
+    """A page in a context of its own. Its script errors and CSP violations are added to `errors`."""
 
     def note_violation(message):
         if "Content Security Policy" in message.text:
             errors.append(message.text)
 
-    async def open_page(width=1920, height=1080):
-        page = await browser.new_page(viewport={"width": width, "height": height})
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
-        page.on("console", note_violation)
-        return page
+    page = await browser.new_page(viewport={"width": width, "height": height})
+    page.set_default_timeout(PATIENCE_MS)
+    page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+    page.on("console", note_violation)
+    return page
+
+
+@pytest.fixture
+async def new_page(browser):
+    """`await new_page(width, height)` opens a page. A script error or a CSP violation fails the test."""
+    pages, errors = [], []
+
+    async def open_page(*size):
+        pages.append(await watched_page(browser, errors, *size))
+        return pages[-1]
 
     yield open_page
-    for context in browser.contexts:
-        await context.close()
+    for page in pages:
+        await page.context.close()
     assert errors == []
 
 

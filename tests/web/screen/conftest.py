@@ -24,9 +24,11 @@ from livehouse.household.showrunner.guide import hints_of
 from livehouse.rules.running_order import reading_ms
 from livehouse.show import load_show
 from livehouse.web.pictures import parse_art
+from tests.conftest_browser import watched_page
 
 STATIC = Path(livehouse.__file__).parent / "web" / "static"
 ART = Path(livehouse.__file__).parent / "show" / "default" / "art"
+CLOCK = Path(__file__).with_name("clock.js")
 CSP = "default-src 'self'; img-src 'self' data: blob:"
 SIZES = {"landscape": (1920, 1080), "portrait": (1080, 1920)}
 EFFECTS = ("banner", "sparkle", "character_celebration")
@@ -58,16 +60,16 @@ def pictures(*files):
         return 500, msgspec.json.encode({"error": str(error)})
 
 
-def response(status, body, kind="application/json"):
+def response(status, body, kind="application/json", cache="no-store"):
     headers = {"Content-Type": kind, "Content-Length": str(len(body)), "Content-Security-Policy": CSP}
-    return Response(status, "", Headers(headers | {"Connection": "close"}), body)
+    return Response(status, "", Headers(headers | {"Connection": "close", "Cache-Control": cache}), body)
 
 
 class Stagehand:
     """Opens the page, sends it messages, and keeps what it reports. The page's clock moves only when told."""
 
-    def __init__(self, new_page):
-        self.new_page, self.page = new_page, None
+    def __init__(self, page, origin):
+        self.page, self.origin = page, origin
         self.art = {path.name: path.read_text(encoding="utf-8") for path in ART.iterdir()}
         self.show = json.loads(shipped_show())
         self.state = msgspec.to_builtins(NOON) | {"mocks": [], "panels": {}}
@@ -76,21 +78,22 @@ class Stagehand:
         self.clips = {}  # seq -> WAV bytes, or None for one that never comes
         self.sockets = []
         self.reports = []
+        self.fetched = []
         self.seq = 0
 
-    async def open(self, layout="landscape", query="", *, real_time=False):
-        self.page = await self.new_page(*SIZES.get(layout, layout))
-        if not real_time:
-            await self.page.clock.install(time=0)
-            await self.page.clock.pause_at(60)
+    async def open(self, layout="landscape", query=""):
+        width, height = SIZES.get(layout, layout)
+        await self.page.set_viewport_size({"width": width, "height": height})
         await self.page.goto(f"{self.origin}/{query}")
         await self.page.wait_for_selector("body[data-connected=true]", state="attached")
         return self.page
 
     async def answer(self, connection, request):
-        path = urlsplit(request.path).path
+        self.fetched.append(path := urlsplit(request.path).path)
         if path == "/ws":
             return None
+        if path == "/blank":
+            return response(200, b"", "text/html")
         if path == "/api/pictures":
             return response(*pictures(*self.art.items()))
         if path == "/api/sound":
@@ -101,7 +104,7 @@ class Stagehand:
             return response(200 if clip else 404, clip or b"", "audio/wav")
         file = STATIC / (path.removeprefix("/static/") if path != "/" else "screen/index.html")
         kind = "text/javascript" if file.suffix == ".js" else mimetypes.guess_type(file)[0]
-        return response(200, file.read_bytes(), kind or "font/woff2")
+        return response(200, file.read_bytes(), kind or "font/woff2", "max-age=3600")
 
     async def listen(self, socket):
         self.sockets.append(socket)
@@ -150,10 +153,13 @@ class Stagehand:
     async def wait(self, seconds=0.1, step_s=0.5):
         """Moves the page's clock on, with a heartbeat as a live house would send."""
         await self.delivered()
-        for _ in range(max(1, round(seconds / step_s))):
-            await self.page.clock.fast_forward(round(min(seconds, step_s) * 1000))
+        await self.move_clock(min(seconds, step_s), times=max(1, round(seconds / step_s)))
         with suppress(ConnectionClosed):
             await (await self.sockets[-1].ping())  # what the page has reported comes first
+
+    async def move_clock(self, seconds, times=1):
+        moves = "async ([ms, times]) => { while (times--) await moveClock(ms); }"
+        await self.page.evaluate(moves, [round(seconds * 1000), times])
 
     async def fonts_of(self, selector):
         """The fonts with which Chromium has drawn that node's text."""
@@ -163,7 +169,9 @@ class Stagehand:
         await devtools.send("CSS.enable")
         root = (await devtools.send("DOM.getDocument"))["root"]["nodeId"]
         node = await devtools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
-        return (await devtools.send("CSS.getPlatformFontsForNode", node))["fonts"]
+        fonts = (await devtools.send("CSS.getPlatformFontsForNode", node))["fonts"]
+        await devtools.detach()
+        return fonts
 
     async def reported(self, **fields):
         """Waits for a report with these fields."""
@@ -172,13 +180,50 @@ class Stagehand:
                 await asyncio.sleep(0.02)
 
 
-@pytest.fixture
-async def screen(new_page):
+class Theatre:
+    """One server and one tab. Each test loads the page anew, but its scripts and fonts are in the cache."""
+
+    def __init__(self, browser):
+        self.browser, self.errors, self.hand = browser, [], None
+
+    async def new_tab(self):
+        page = await watched_page(self.browser, self.errors)
+        await page.add_init_script(path=CLOCK)
+        return page
+
+
+@pytest.fixture(scope="session")
+async def theatre(browser):
     """Requests that Playwright answered for the page would cost more than all the rest of a test."""
-    hand = Stagehand(new_page)
-    options = {"compression": None, "ping_interval": None, "open_timeout": None, "close_timeout": 0.1}
-    async with serve(hand.listen, "127.0.0.1", 0, process_request=hand.answer, **options) as server:
-        hand.origin = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-        yield hand
-        if hand.page:
-            await hand.page.context.close()
+    theatre = Theatre(browser)
+    async with serve(
+        lambda socket: theatre.hand.listen(socket),
+        "127.0.0.1",
+        0,
+        process_request=lambda *request: theatre.hand.answer(*request),
+        compression=None,
+        ping_interval=None,
+        open_timeout=None,
+        close_timeout=0.1,
+    ) as server:
+        theatre.origin = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        theatre.tab = await theatre.new_tab()
+        yield theatre
+        await theatre.tab.context.close()
+
+
+@pytest.fixture
+async def screen(theatre):
+    theatre.hand = Stagehand(theatre.tab, theatre.origin)
+    yield theatre.hand
+    await theatre.tab.goto(f"{theatre.origin}/blank")
+    errors, theatre.errors[:] = list(theatre.errors), []
+    assert errors == []
+
+
+@pytest.fixture
+async def lone_screen(screen, theatre):
+    """In a tab of its own, for a test that alters the tab or measures it."""
+    screen.page = await theatre.new_tab()
+    yield screen
+    await screen.page.context.close()

@@ -1,5 +1,7 @@
 """The page's own painting, against the browser's canvas, and its own stepping of the style sheets' loops."""
 
+import asyncio
+
 # The largest difference in any channel, for each way of painting.
 COMPARE = """async () => {
   const { Bitmap, pixelOf } = await import("/static/screen/world/bitmap.js");
@@ -71,7 +73,9 @@ async def test_a_gift_hops_though_no_loop_keeps_the_browser_awake(screen):
     page = await screen.open((320, 180), "?sound=0&grabbed=1")
     screen.tip("Mika", 500, item_id="kotatsu")
     await screen.delivered()
-    await page.wait_for_function(LOOPS_ARE_HELD)
+    async with asyncio.timeout(30):
+        while not await page.evaluate(LOOPS_ARE_HELD):
+            await asyncio.sleep(0.02)
     places = []
     for _ in range(5):
         await screen.wait(0.3)

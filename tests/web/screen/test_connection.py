@@ -22,7 +22,7 @@ async def run_until_reported(screen, **fields):
     """The page's clock creeps while the browser fetches and decodes in real time."""
     report = asyncio.ensure_future(screen.reported(**fields))
     while not report.done():
-        await screen.page.clock.fast_forward(10)
+        await screen.move_clock(0.01)
         await asyncio.wait([report], timeout=0.05)
     await report
 
@@ -36,7 +36,7 @@ async def test_it_reconnects_and_resumes_without_repeating_a_banner(screen):
     await expect(page.locator("body")).to_have_attribute(CONNECTED, "false")
     await expect(page.locator("#offline-label")).to_be_visible()
     screen.state["balance"] = 1400
-    await page.clock.fast_forward(1000)
+    await screen.move_clock(1)
     await expect(page.locator("#balance")).to_have_text("1,400")
     await expect(page.locator("body")).to_have_attribute(CONNECTED, "true")
     await screen.wait(14, step_s=2)
@@ -57,9 +57,9 @@ async def test_45_seconds_of_silence_is_a_dead_connection(screen):
     await screen.wait(44, step_s=44)
     await screen.wait(44, step_s=44)
     await expect(page.locator("body")).to_have_attribute(CONNECTED, "true")
-    await page.clock.fast_forward(1100)
+    await screen.move_clock(1.1)
     await expect(page.locator("body")).to_have_attribute(CONNECTED, "false")
-    await page.clock.fast_forward(1000)
+    await screen.move_clock(1)
     await expect(page.locator("body")).to_have_attribute(CONNECTED, "true")
     assert len(screen.sockets) == 2
 
@@ -91,15 +91,13 @@ async def test_the_clock_runs_at_the_time_scale_unless_paused(screen):
 async def test_a_monitor_fetches_no_voice_and_reports_nothing(screen):
     screen.greeting["voice"]["on"] = True
     page = await screen.open(query="?monitor=1")
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
     screen.tip("Yuki", 500)
     screen.say("こんにちは")
     await screen.wait()
     await expect(page.locator(".banner, .subtitle")).to_have_count(2)
     await screen.wait()
     assert screen.sockets[0].request.path == "/ws?monitor=1"
-    assert (screen.reports, [url for url in requests if "/voice/" in url]) == ([], [])
+    assert (screen.reports, [path for path in screen.fetched if "/voice/" in path]) == ([], [])
 
 
 async def test_a_voice_plays_to_its_end_and_is_credited(screen):
@@ -162,7 +160,8 @@ def ten_events(screen, n):
     )
 
 
-async def test_nodes_and_heap_are_flat_over_thousands_of_events(screen, size):
+async def test_nodes_and_heap_are_flat_over_thousands_of_events(lone_screen, size):
+    screen = lone_screen
     page = await screen.open((480, 270))
     devtools = await page.context.new_cdp_session(page)
 

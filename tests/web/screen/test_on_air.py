@@ -23,13 +23,10 @@ async def test_a_live_house_takes_a_plain_tab_for_a_look(screen, mode, query, on
     assert await says_on_air(screen) == on_air
 
 
-async def test_obs_is_on_air_while_its_source_is_visible_and_in_the_program(screen, new_page):
-    async def in_obs(*size):
-        page = await new_page(*size)
-        await page.add_init_script("window.obsstudio = {}")
-        return page
-
-    screen.greeting["mode"], screen.new_page = "production", in_obs
+async def test_obs_is_on_air_while_its_source_is_visible_and_in_the_program(lone_screen):
+    screen = lone_screen
+    await screen.page.add_init_script("window.obsstudio = {}")
+    screen.greeting["mode"] = "production"
     page = await screen.open()
     said = [await says_on_air(screen)]
     for script in (HIDE % "true", HIDE % "false", OBS_ACTIVE % "false", OBS_ACTIVE % "true"):

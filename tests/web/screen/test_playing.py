@@ -72,10 +72,3 @@ async def test_a_scene_lasts_until_the_house_ends_it(screen):
     await expect(page.locator(".scene-title[data-kind=argument]")).to_be_visible()
     screen.event(SceneEnded)
     await expect(page.locator(".scene-title")).to_have_count(0)
-
-
-async def test_a_page_says_whether_it_is_on_air(screen):
-    page = await screen.open(query="?standby=1")
-    await screen.reported(type="screen", on_air=False)
-    await page.evaluate("livehouse.setStandby(false)")
-    await screen.reported(type="screen", on_air=True)
