@@ -30,7 +30,7 @@ SECRETS = {
     "LIVEHOUSE_STREAM_URL": "rtmp://127.0.0.1:9/live/hushStream76",
     "LIVEHOUSE_PORTRAIT_STREAM_URL": "rtmp://127.0.0.1:9/live/hushPortrait77",
 }
-_QUICK_SHOW = "[rules]\nsmall_thanks_gap_ms = 50\nstreak_quiet_ms = 400\n"
+QUICK_SHOW = "[rules]\nsmall_thanks_gap_ms = 50\nstreak_quiet_ms = 400\n"
 
 
 class Stage:
@@ -42,9 +42,10 @@ class Stage:
         self.discord = closing.enter_context(DiscordFake().serve())
         monitor = closing.enter_context(serving(lambda _: httpx.Response(200)))
         self.youtube.api_key = SECRETS["YOUTUBE_API_KEY"]
-        self.house, self.events, self.unwatched = None, [], set()
+        self.house, self.events = None, []
+        self.shown_unheard, self.thanked_unheard = Counter(), Counter()  # by the key of a tip
         (folder / "show").mkdir()
-        (folder / "show" / "show.toml").write_text(_QUICK_SHOW, "utf-8")
+        (folder / "show" / "show.toml").write_text(QUICK_SHOW, "utf-8")
         youtube, tiktok = self.youtube.config(), self.tiktok.config()
         self.environ = SECRETS | {
             "LIVEHOUSE_DB": str(self.db),
@@ -86,10 +87,11 @@ class Stage:
         before = {tip.key: tip.thanks for tip in self.tips()} if self.db.exists() else {}
         with Server("start", self.folder, **self.environ | variables) as server:
             yield server.wait_until_ready()
-        # Its events were not heard here. Its start may also close thanks whose last line had been shown.
+        # Its events were not heard here, and it may have finished what the last house left half done.
         for tip in self.tips():
-            if tip.key not in before or before[tip.key] != tip.thanks == "given":
-                self.unwatched.add(tip.key)
+            was = before.get(tip.key, "none")
+            self.shown_unheard[tip.key] += was == "none" != tip.thanks
+            self.thanked_unheard[tip.key] += was != "given" == tip.thanks
 
     def state(self, platform):
         return self.house.driver.feeds.status[platform].state
@@ -134,13 +136,13 @@ class Stage:
         assert world.balance == ledger[-1].balance
         tips = [tip for tip in tips if not tip.unannounced]  # small late rises, which are only credited
         once_each = Counter(tip.key for tip in tips)
-        watched = Counter(once_each.keys() - self.unwatched)
-        assert watched <= Counter(event.tip_key for event in events if isinstance(event, Banner)) <= once_each
         thanks = [event for event in events if isinstance(event, Thanked)]
-        thanked = Counter(key for event in thanks for key in event.tip_keys)
-        assert watched <= thanked <= once_each, f"never: {watched - thanked}; twice: {thanked - once_each}"
+        shown = Counter(event.tip_key for event in events if isinstance(event, Banner)) + self.shown_unheard
+        thanked = Counter(key for event in thanks for key in event.tip_keys) + self.thanked_unheard
+        for what, times in (("shown", shown), ("thanked", thanked)):
+            assert times == once_each, f"never {what}: {once_each - times}; twice: {times - once_each}"
         assert {tip.thanks for tip in tips} == {"given"}
-        assert {tip.name for tip in tips if tip.key in watched} <= {
+        assert {tip.name for tip in tips if not self.thanked_unheard[tip.key]} <= {
             name for event in thanks for name in event.names
         }
         assert not self.anthropic.surprises

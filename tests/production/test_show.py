@@ -2,6 +2,7 @@
 
 import math
 
+from livehouse.platforms.youtube.reconciler import LATE_MS
 from livehouse.platforms.youtube.session import CURSOR
 from tests.production.stage import until
 
@@ -89,6 +90,7 @@ async def every_service_refuses(stage):
 async def the_quota_runs_out(stage):
     youtube = stage.youtube
     # Until the API has had its time, the web chat's copies of the Jewels would be held when the chat closes.
+    youtube.clock = lambda real=youtube.clock: real() + LATE_MS
     await until(lambda: not stage.house.driver.cursor(CURSOR)["chats"][-1]["witnessed"])
     youtube.exhaust_quota()
     await until(lambda: "quota" in stage.house.driver.feeds.status["youtube"].detail)
