@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from datetime import date, timedelta
-from functools import partial
+from functools import partial, reduce
 from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
@@ -27,6 +27,7 @@ from pytest_livehouse.explore.survey import Survey
 from pytest_livehouse.explore.suspicions import suspicions
 
 Job = Callable[[], Any]
+RunAll = Callable[[list[Job]], list[Any]]
 
 _FIRST_DAY = date(2027, 1, 4)
 
@@ -40,22 +41,13 @@ class Effort(NamedTuple):
 
 
 def explore_app(app: App, own: Sequence[Invariant], root: Path, effort: Effort) -> Report:
-    for name, low, high in (
-        ("seeds", 1, 10_000),
-        ("days", 1, 3650),
-        ("stories", 0, 10**6),
-        ("workers", 0, 256),
-    ):
-        whole_number(name, getattr(effort, name), low, high)
-    app = App(show=app.load_show(), mechanics=app.mechanics)  # feeds and the model stay out of it
-    player, show = Player(app, root, [*STOCK, *own]), app.load_show()
-    runs, hunts = list(_runs(effort)), [partial(hunt, player, *one) for one in _hunts(effort)]
+    player, runs = _player(app, own, root, effort), list(_runs(effort))
+    app, show = player.app, player.app.load_show()
     surveys: defaultdict[str, Survey] = defaultdict(Survey)
     everything = Survey()
     with _workers(player, effort.workers) as run_all:
-        jobs: list[Job] = [partial(_survey, player, story, kind == "furnished") for kind, story in runs]
-        results = run_all([*jobs, *hunts])
-        for (kind, _), (survey, _) in zip(runs, results, strict=False):
+        surveyed, breaches = _search(player, runs, effort, run_all)
+        for (kind, _), survey in zip(runs, surveyed, strict=True):
             surveys[kind].add(survey)
             everything.add(survey)
         rare = [id for id in show.happenings if id not in everything.reached["scenes"]]
@@ -66,12 +58,45 @@ def explore_app(app: App, own: Sequence[Invariant], root: Path, effort: Effort) 
         )
     wrong = [f"the happening {id} never fires, even with the dice in its favour" for id in idle]
     wrong += [f"nothing uses the consumable {id}: see its `used_in`" for id in unused]
-    found = [breaches for _, breaches in results[: len(runs)]] + results[len(runs) :]
-    longest_first = sorted(chain(*found), key=lambda breach: breach.story.size, reverse=True)
-    breaches = sorted({breach.invariant: breach for breach in longest_first}.values())
     wrong += suspicions(show, everything, surveys["none"])
     audiences = {kind: surveys[kind] for kind in ("none", "normal", "busy")}
     return report_of(app, audiences, everything, effort.stories, wrong, breaches)
+
+
+def breaches_in(app: App, own: Sequence[Invariant], root: Path, effort: Effort) -> list[Breach]:
+    """Those that `explore_app` would report, without the runs that only the rest of its report needs."""
+    player, runs = _player(app, own, root, effort), [run for run in _runs(effort) if run[0] != "furnished"]
+    with _workers(player, effort.workers) as run_all:
+        return _search(player, runs, effort, run_all)[1]
+
+
+def _player(app: App, own: Sequence[Invariant], root: Path, effort: Effort) -> Player:
+    for name, low, high in (
+        ("seeds", 1, 10_000),
+        ("days", 1, 3650),
+        ("stories", 0, 10**6),
+        ("workers", 0, 256),
+    ):
+        whole_number(name, getattr(effort, name), low, high)
+    # Feeds and the model stay out of it.
+    return Player(App(show=app.load_show(), mechanics=app.mechanics), root, [*STOCK, *own])
+
+
+def _search(
+    player: Player, runs: list[tuple[str, Story]], effort: Effort, run_all: RunAll
+) -> tuple[list[Survey], list[Breach]]:
+    """Most stories are over within hours. The few that last for days seek only what those did not break."""
+    long, seed = effort.stories // 20, effort.first_seed * 4
+    short = effort.stories // 2 - long
+    found = [*chain(*run_all([partial(hunt, player, seed + at, short, 6) for at in (1, 3) if short]))]
+    rest = reduce(Player.without, (breach.invariant for breach in found), player)
+    jobs: list[Job] = [partial(_survey, rest, story, kind == "furnished") for kind, story in runs]
+    jobs += [partial(hunt, rest, seed + at, long, 2 * DAY_CYCLES) for at in (0, 2) if long]
+    results = run_all(jobs)
+    surveyed, hunted = results[: len(runs)], results[len(runs) :]
+    found += chain(*(breaches for _, breaches in surveyed), *hunted)
+    longest_first = sorted(found, key=lambda breach: breach.story.size, reverse=True)
+    return [survey for survey, _ in surveyed], sorted({one.invariant: one for one in longest_first}.values())
 
 
 def _runs(effort: Effort) -> Iterator[tuple[str, Story]]:
@@ -85,16 +110,6 @@ def _runs(effort: Effort) -> Iterator[tuple[str, Story]]:
         yield "normal", Story(givens, ("a normal audience is watching", cycles // 5))
         yield "none", Story(givens, (cycles,))
         yield "furnished", Story(unruly, (cycles // 2,))
-
-
-def _hunts(effort: Effort) -> Iterator[tuple[int, int, int]]:
-    """Most stories are over within hours, and so are cheap. A few last for days."""
-    long = effort.stories // 20
-    for at, (examples, most_cycles) in enumerate(
-        [(long, 2 * DAY_CYCLES), (effort.stories // 2 - long, 6)] * 2
-    ):
-        if examples:
-            yield effort.first_seed * 4 + at, examples, most_cycles
 
 
 def _survey(player: Player, story: Story, furnished: bool) -> tuple[Survey, list[Breach]]:
@@ -123,7 +138,7 @@ def _quietly(job: Job) -> Any:
 
 
 @contextmanager
-def _workers(player: Player, workers: int) -> Iterator[Callable[[list[Job]], list[Any]]]:
+def _workers(player: Player, workers: int) -> Iterator[RunAll]:
     workers = workers or os.cpu_count() or 1
     if workers == 1 or not _can_travel(player):
         yield lambda jobs: list(map(_quietly, jobs))

@@ -1,6 +1,7 @@
 """Has Hypothesis look for a story that breaks an invariant, and shrink it."""
 
 from contextlib import suppress
+from functools import cache
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 
@@ -29,7 +30,7 @@ def hunt(player: Player, hunt_seed: int, examples: int, most_cycles: int) -> lis
 
 def _hunt(player: Player, hunt_seed: int, examples: int, most_cycles: int) -> Breach | None:
     found: list[Breach] = []
-    shrinks = 0
+    shrinks, play = 0, cache(player.play)  # many of its choices come to the same story
 
     @seed(hunt_seed)
     @settings(
@@ -47,7 +48,7 @@ def _hunt(player: Player, hunt_seed: int, examples: int, most_cycles: int) -> Br
         nonlocal shrinks
         if (shrinks := shrinks + bool(found)) > MOST_SHRINKS:
             raise _Enough
-        breach = player.play(story)
+        breach = play(story)
         if breach and (not found or breach.invariant == found[0].invariant):
             found.append(breach)
             raise _Breached

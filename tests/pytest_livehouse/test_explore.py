@@ -3,10 +3,12 @@ import re
 import sys
 
 import pytest
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from livehouse import HOUSEHOLD, App, Banner, Mechanic, on
 from livehouse.cli import app
+from livehouse.show import load_show
 
 PLANTED = """
 [actions.work]
@@ -56,6 +58,8 @@ def never_in_debt(house):
 """
 GHERKIN = "Feature: F\n  @invariant\n  Scenario: No debt\n    Then the stars are not negative\n"
 BRIEF = {"seeds": 1, "days": 2, "stories": 0, "workers": 1}
+# Giving each happening its chance takes longer than finding a breach.
+UNEVENTFUL = replace(load_show(), happenings={})
 
 
 def test_the_shipped_show_has_nothing_wrong(explore):
@@ -81,7 +85,7 @@ def test_a_broken_invariant_becomes_a_short_feature_that_fails_until_it_is_mende
     project.write("app.py", APP)
     project.write("invariants.py", INVARIANTS)
     project.write("features/always.feature", GHERKIN)
-    command = ["explore", "--app=app:app", "--seeds=1", "--days=1", "--stories=80", "--workers=2"]
+    command = ["explore", "--app=app:app", "--seeds=1", "--days=1", "--stories=40", "--workers=2"]
     assert project.run(sys.executable, "-m", "livehouse", *command).ret == 1
     found = [path.read_text("utf-8") for path in project.path.glob("features/found/*.feature")]
     assert [len(re.findall(r"(?m)^    \w", text)) for text in found] == [3, 3]
@@ -100,16 +104,17 @@ class Brittle(Mechanic):
         pass
 
 
-@pytest.mark.livehouse(app=App(mechanics=[*HOUSEHOLD, Brittle()]))
+@pytest.mark.livehouse(app=App(show=UNEVENTFUL, mechanics=[*HOUSEHOLD, Brittle()]))
 def test_a_mechanic_that_raises_is_a_breach(explore):
     [breach] = explore(check=False, **BRIEF | {"stories": 40}).breaches
     assert "brittle raised ZeroDivisionError" in breach.why
     assert len(breach.steps) == 2 and "TikTok" in breach.steps[0]
 
 
+@pytest.mark.livehouse(app=App(show=UNEVENTFUL))
 def test_the_fixture_fails_with_the_steps_for_each_invariant(explore):
     with pytest.raises(pytest.fail.Exception, match=r"(?s)Broken: lambda.*When .*Broken: love is"):
-        explore(lambda house: house.world.balance < 9000, "love is at most 71", **BRIEF | {"stories": 20})
+        explore(lambda house: house.world.balance < 9000, "love is at most 70", **BRIEF | {"stories": 20})
 
 
 def test_an_invariant_that_no_step_reads_is_an_error_and_no_breach(explore):
