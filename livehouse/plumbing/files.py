@@ -49,14 +49,18 @@ def read_json(path: str | PathLike[str], type: Any = Any, max_bytes: int = MAX_F
 
 def parse_json(text: str, type: Any = Any, *, source: str) -> Any:
     """As `read_json`, for text in hand, such as one line of a file. `source` starts each error."""
-    brackets = _ALL_BUT_BRACKETS.sub("", text)
-    if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > MAX_JSON_DEPTH:
+    if text.count("[") + text.count("{") > MAX_JSON_DEPTH and _depth_of(text) > MAX_JSON_DEPTH:
         raise BadInput(f"{source}: is nested deeper than the limit of {MAX_JSON_DEPTH} levels")
     try:
         return msgspec.json.decode(text, type=type)
     except msgspec.DecodeError as error:
         where = _BYTE_OFFSET.sub(lambda byte: _line_at(text, int(byte[1])), str(error))
         raise BadInput(f"{source}: {where}") from None
+
+
+def _depth_of(text: str) -> int:
+    brackets = _ALL_BUT_BRACKETS.sub("", text)
+    return max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0)
 
 
 def _line_at(text: str, byte: int) -> str:
