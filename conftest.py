@@ -34,10 +34,22 @@ def pytest_configure(config):
     for variable in list(filter(is_developers_own, os.environ)):
         patch.delenv(variable)
     patch.setenv("PYTHONPATH", str(OFFLINE), prepend=os.pathsep)
+    # No test meets a real certificate, and each HTTP client would take 30 ms to load the authorities.
+    patch.delenv("SSL_CERT_FILE", raising=False)
+    patch.setenv("SSL_CERT_DIR", str(OFFLINE))
+    gc.set_threshold(20_000)
 
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection walks every library and every collected test
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_collections():
+    """What a file's tests leave alive is libraries and caches, which need no walking again either."""
+    yield
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -34,6 +35,12 @@ def uncommented(name):
 def project(tmp_path, monkeypatch):
     run("init", str(tmp_path / "new" / "project"))
     monkeypatch.chdir(tmp_path / "new" / "project")
+
+
+@pytest.fixture
+def no_features(project):
+    """To read them, `check` starts pytest."""
+    shutil.rmtree("features")
 
 
 def test_the_new_show_changes_nothing():
@@ -108,7 +115,7 @@ def test_check_does_not_pass_an_empty_folder(tmp_path):
         run("check", str(tmp_path / "empty"))
 
 
-def test_check_reports_every_bad_script_against_the_show():
+def test_check_reports_every_bad_script_against_the_show(no_features):
     write("show/less.toml", "[items.car]\nremoved = true")
     write("scripts/a.mock.json", '{"bundle": {"inventory": {"car": 1}}}')
     write("b.mock.json", '{"evnts": []}')
@@ -183,7 +190,7 @@ def test_commands_find_the_show_folder_unaided():
     assert app_of(load_settings(None, {})).show == Path("show").absolute()
 
 
-def test_a_warning_fails_only_a_strict_check():
+def test_a_warning_fails_only_a_strict_check(no_features):
     write("show/mine.toml", '[lines.haru]\nwake = [["あ", "Ah"]]')
     assert (run("check").exit_code, run("check", "--strict").exit_code) == (0, 1)
 

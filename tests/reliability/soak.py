@@ -92,14 +92,14 @@ async def play(stage, server, page, seconds, packed):
     return samples
 
 
-async def soak(folder, seconds, chromium, seed=0, packed=False):
+async def soak(folder, seconds, chromium, seed=0, packed=False, **variables):
     """A report, whose "problems" are empty if all is well."""
     from playwright.async_api import async_playwright
 
     page_errors = []
     with ExitStack() as closing:
         stage = Stage(closing, seed)
-        server = closing.enter_context(Server("start", folder, **stage.variables()))
+        server = closing.enter_context(Server("start", folder, **stage.variables() | variables))
         async with async_playwright() as playwright:
             browser = await playwright.chromium.launch(
                 executable_path=chromium, args=[*QUIET_FLAGS, *OBS_FLAGS, *PLAIN_FLAGS]

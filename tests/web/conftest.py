@@ -2,13 +2,14 @@
 
 import asyncio
 import json
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx
 import pytest
 from playwright.async_api import expect
 from websockets.asyncio.client import connect
 
+from livehouse.engine.drivers.live import system_clock
 from livehouse.runtime.live import LiveHouse
 from livehouse.runtime.settings import load_settings
 from livehouse.web import create_app
@@ -16,6 +17,7 @@ from livehouse.web.server import listen, serving
 
 TOKEN = "a-token-only-for-these-tests"
 PATIENCE_S = 30
+LONGEST_SKIP_MS = 15_000
 LAYOUTS = {"landscape": (960, 540), "portrait": (540, 960)}  # half size, which is quicker to draw
 NOTE_TIPPERS = """() => {
   window.tippers = [];
@@ -47,11 +49,21 @@ class Screen:
                     return message
 
 
+class Clock:
+    """The real time, but for what has been skipped."""
+
+    skipped_ms = 0
+
+    def __call__(self):
+        return system_clock() + self.skipped_ms
+
+
 class Site:
     token = TOKEN
 
-    def __init__(self, house):
+    def __init__(self, house, clock):
         self.house, self.app, self._open = house, create_app(house), AsyncExitStack()
+        self._clock = clock
 
     async def start(self, port):
         self.url = await self._open.enter_async_context(serving(self.app, listen("127.0.0.1", port)))
@@ -88,6 +100,31 @@ class Site:
         [payload] = [value for key, value in reply.json().items() if key != "ok"]
         return payload
 
+    def is_settled(self):
+        """Whether the model has answered, and the screen has shown whatever is on air and owed."""
+        world = self.house.engine.world
+        owed_slots = [
+            world.air.banner,
+            world.air.slot if world.air.on_air and world.air.on_air.owed else None,
+        ]
+        return not world.pending and all(slot.shown for slot in owed_slots if slot)
+
+    @asynccontextmanager
+    async def hurrying(self):
+        """Meanwhile the house's short waits, such as for a line to be read, are skipped."""
+
+        async def skip_waits():
+            while True:
+                await asyncio.sleep(0.02)
+                wait_ms = self.house.engine.next_deadline() - self._clock()
+                if self.is_settled() and 0 < wait_ms <= LONGEST_SKIP_MS:
+                    self._clock.skipped_ms += wait_ms
+                    self.house.driver.submit(())
+
+        skipping = asyncio.create_task(skip_waits())
+        yield
+        skipping.cancel()
+
     @staticmethod
     async def eventually(check):
         async with asyncio.timeout(PATIENCE_S):
@@ -99,11 +136,13 @@ class Site:
 async def serve(tmp_path, monkeypatch):
     """`await serve(mode, parts={...}, **settings)`. By default, cycles are 10 minutes apart."""
     monkeypatch.chdir(tmp_path)
+    clock = Clock()
     async with AsyncExitStack() as running:
 
         async def start(mode="development", *, parts=None, port=0, **settings):
             defaults = {"time_scale": 1, "livehouse_seed": 1, "livehouse_control_token": TOKEN}
-            site = Site(LiveHouse(load_settings(mode, {}, **defaults | settings), **(parts or {})))
+            parts = {"clock": clock} | (parts or {})
+            site = Site(LiveHouse(load_settings(mode, {}, **defaults | settings), **parts), clock)
             running.push_async_callback(site.stop)
             await site.start(port)
             return site
@@ -122,7 +161,6 @@ def watch(new_page):
 
     async def open_screen(site, layout="landscape"):
         page = await new_page(*LAYOUTS[layout])
-        await page.clock.install()  # it runs on, and can be hurried
         await page.goto(site.url)
         await expect(page.locator("body")).to_have_attribute("data-connected", "true")
         await page.evaluate(NOTE_TIPPERS)

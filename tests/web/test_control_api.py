@@ -19,7 +19,8 @@ async def test_tips_are_credited_while_paused_and_thanked_afterwards(site):
     assert (await site.tip(amount=50))["lc"] == site.house.state.balance == 50
     await site.control("pause", paused=False)
     await screen.until("pause", paused=False)
-    await screen.until("thanks")
+    async with site.hurrying():
+        await screen.until("thanks")
 
 
 async def test_a_test_banner_credits_nothing_and_the_screen_can_be_cleared(site):
@@ -45,7 +46,8 @@ async def test_whoever_was_on_air_can_be_muted_after_a_flood(site):
     screen, driver, platform = await site.screen(), site.house.driver, site.house.platform
     driver.submit([platform.comment("youtube", "John, how are you?", username="Pest", user_id="UC:1")])
     driver.submit([RunCycle()])
-    await screen.until("line", kind="greeting")
+    async with site.hurrying():
+        await screen.until("line", kind="greeting")
     await site.tip(username="Giver")
     driver.submit([platform.comment("tiktok", "hello", username=f"crowd{n}") for n in range(2100)])
     recent = await site.control("viewers")

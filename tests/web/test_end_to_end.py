@@ -30,15 +30,10 @@ async def hurried(serve):
     site = await serve(parts={"clock": lambda: now[0]})
     engine = site.house.engine
 
-    def is_settled():
-        air = engine.world.air
-        owed_slots = [air.banner, air.slot if air.on_air and air.on_air.owed else None]
-        return not engine.world.pending and all(slot.shown for slot in owed_slots if slot)
-
     async def catch_up(seconds):
         until = now[0] + round(seconds * 1000)
         while now[0] < until:
-            await site.eventually(is_settled)
+            await site.eventually(site.is_settled)
             now[0] = max(now[0], min(until, engine.next_deadline()))
             site.house.driver.submit(())
 
@@ -68,7 +63,8 @@ async def test_a_tip_during_a_restart_is_shown_once_the_screen_is_back_and_none_
     site = await serve(livehouse_db="house.db")
     screen = await watch(site)
     await site.tip(amount=70, username="before")
-    await site.eventually(lambda: [tip.thanks for tip in site.house.store.tips()] == ["given"])
+    async with site.hurrying():
+        await site.eventually(lambda: [tip.thanks for tip in site.house.store.tips()] == ["given"])
     await site.stop()
     await expect(screen.locator("body")).to_have_attribute("data-connected", "false")
     elsewhere = await serve(livehouse_db="house.db")  # on a port that the page does not know

@@ -99,7 +99,8 @@ async def test_a_shipped_scenario_ignores_a_price_edit_outlasts_a_reload_and_can
     assert not site.app.state.screens.shows_scenario
 
 
-async def test_the_page_on_a_small_laptop(site, new_page):
+async def test_the_page_on_a_small_laptop(site, new_page, monkeypatch):
+    monkeypatch.setattr(scenario_run, "_hold_s", lambda message: 600 * (message["type"] == "result"))
     page = await new_page(1366, 657)
     notice = page.locator("#notice")
     await page.goto(f"{site.url}/mock")
