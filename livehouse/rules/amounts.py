@@ -15,7 +15,7 @@ MAX_AMOUNT_CHARS = 60
 
 # Beside Babel's English symbols. Those that currencies share (kr, C$, Rs, 元) are left out on purpose.
 _LOCAL_NAMES = {
-    "JPY": "円 yen jp¥",
+    "JPY": "¥ 円 yen jp¥",
     "USD": "us$ $us ドル 米ドル dollar dollars",
     "EUR": "ユーロ euro euros",
     "KRW": "원 ウォン won",
@@ -89,14 +89,23 @@ def read_amount(text: str) -> tuple[int, str] | None:
     return int(number * MICROS), currency
 
 
+def _code(name: str) -> str | None:
+    return _local_codes().get(name) or _babel_codes().get(name)
+
+
 @cache
-def _currency_names() -> dict[str, str]:
+def _local_codes() -> dict[str, str]:
+    return {_folded(name): code for code, local in _LOCAL_NAMES.items() for name in local.split()}
+
+
+@cache
+def _babel_codes() -> dict[str, str]:
+    """Dear to load, and a tip in yen does not need them."""
     from babel import Locale
     from babel.numbers import list_currencies
 
     names = {code: code for code in list_currencies()}
     names |= {symbol: code for code, symbol in Locale("en").currency_symbols.items()}
-    names |= {name: code for code, local in _LOCAL_NAMES.items() for name in local.split()}
     return {_folded(name): code for name, code in names.items() if code != "XXX"}
 
 
@@ -107,13 +116,12 @@ def _folded(name: str) -> str:
 def _currency(before: str, after: str) -> str | None:
     if before.endswith(".") and _folded(before) not in ("s/", "gs", "rp"):
         return None  # the point of $.50 belongs to the number
-    names = _currency_names()
     before, after = _folded(before), _folded(after)
     if not before or not after:
-        return names.get(before or after)
+        return _code(before or after)
     if before == "$" and after in ("ars", "aud", "cad", "clp", "cop", "hkd", "mxn", "nzd", "sgd", "twd"):
-        return names[after]
-    return names.get(after) if names.get(before) == names.get(after) else None
+        return _code(after)
+    return _code(after) if _code(before) == _code(after) else None
 
 
 def _number(digits: str, currency: str) -> Decimal | None:

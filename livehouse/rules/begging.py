@@ -42,14 +42,10 @@ _OF_MONEY = WordFinder(
 
 @lru_cache(maxsize=4096)
 def is_begging(line: str) -> bool:
-    if line.isascii():
-        text = line.lower()
-    elif is_tidy(line) and not _OF_MONEY.is_in(line):  # spares folding it
+    # Folding is dear, and makes no word of tidy text that small letters do not.
+    if not _OF_MONEY.is_in(line.lower() if line.isascii() or is_tidy(line) else fold_keeping_kana(line)):
         return False
-    else:
-        text = fold_keeping_kana(line)
-    if not _OF_MONEY.is_in(text):
-        return False
+    text = fold_keeping_kana(line)
     if not line.isascii() and _JAPANESE.search(text):
         return True
     text = " ".join(text.split())

@@ -56,7 +56,7 @@ def without_markdown(line: str) -> str:
     if not _MAY_BE_MARKDOWN.search(line):
         return line
     line = _LINE_MARK.sub("", _LINK.sub(r"\1", line))
-    if _WORD.search(spoken := _STAGE_DIRECTION.sub("", line)):
+    if "*" in line and _WORD.search(spoken := _STAGE_DIRECTION.sub("", line)):
         line = spoken
     for _ in range(_NESTING):
         line = _EMPHASIS.sub(lambda match: match[2] if _WORD.search(match[2]) else match[0], line)

@@ -19,7 +19,7 @@ _UNUSUAL_CHAR = lazy_pattern(f"[^{_PLAIN}]")  # twice as quick to look for as a 
 _UNUSUAL = lazy_pattern(f"[^{_PLAIN}]+")
 JAPANESE_PUNCTUATION = "、。「」『』〜・！？…"
 # The kanji lack 丁 and 零, beside which the gate reads others as digits.
-_TIDY_JAPANESE = lazy_pattern(f"[ぁ-ゖァ-ヺー々一\u4e02-\u96f5\u96f7-鿿{JAPANESE_PUNCTUATION}]{{1,1000}}")
+_TIDY_JAPANESE = lazy_pattern(f"[ぁ-ゖァ-ヺー々一\u4e02-\u96f5\u96f7-鿿A-Za-z0-9{JAPANESE_PUNCTUATION}]+")
 _TIDY_ASCII = f"{string.ascii_letters}{string.digits} .,!?'\"();".encode()
 _EMOJI = lazy_pattern("[←-⯿\U0001f000-\U0001faff]")
 # The only use of tag characters that draws anything; any other is hidden text.
@@ -45,7 +45,7 @@ def clean(text: str, limit: int) -> str:
 
 
 def is_tidy(text: str) -> bool:
-    """Whether it is only Japanese, or only ASCII words, with ordinary punctuation, as most lines are.
+    """Whether it is only words, numbers and ordinary English or Japanese punctuation, as most lines are.
 
     Such text has no markup, nothing to clean away, and nothing to unmask but ！, ？ and ….
     """

@@ -15,12 +15,14 @@ from livehouse.rules.gate.japanese import JapaneseMatcher
 from livehouse.rules.gate.latin import LatinMatcher
 from livehouse.rules.gate.looks import unmask
 from livehouse.rules.patterns import WordFinder, any_of, lazy_pattern
-from livehouse.rules.text import is_tidy
+from livehouse.rules.text import is_tidy, with_narrow_marks
 
 __all__ = ["MAX_GATED_CHARS", "Gate"]
 
 MAX_GATED_CHARS = 4000
 
+_LONGEST_TIDY_CHARS = MAX_GATED_CHARS // len("...")  # which unmasking cannot make too long
+_LETTER_OR_DIGIT = lazy_pattern("[A-Za-z0-9]")
 _WITHOUT_MARKS = str.maketrans("", "", "!?.")  # what unmasking makes of ！, ？ and …
 
 
@@ -55,10 +57,22 @@ class Gate:
             return "error"
 
     def check_tidy(self, text: str) -> str | None:
-        """`check`, for text that `is_tidy`. In Japanese, that has no Latin word, address or number."""
-        if text.isascii() or self._has_tidy_literal or self._japanese.may_match(text):
-            return self.check(text)
-        return None
+        """`check`, but quicker, for text that `is_tidy`."""
+        try:
+            if len(text) <= _LONGEST_TIDY_CHARS and self._is_clear(text):
+                return None
+        except Exception:
+            return "error"
+        return self.check(text)
+
+    def _is_clear(self, tidy: str) -> bool:
+        if not tidy.isascii():
+            if not (self._has_tidy_literal or _LETTER_OR_DIGIT.search(tidy)):
+                return not self._japanese.may_match(tidy)
+            if self._japanese.may_match(tidy.lower()):
+                return False
+            tidy = with_narrow_marks(tidy)
+        return not (self._latin.find(tidy) or self._find_by_shape(tidy.lower()))
 
     def _find(self, text: str) -> str | None:
         if reason := self._latin.find(text):
@@ -66,6 +80,9 @@ class Gate:
         lower = text.lower()
         if not lower.isascii() and (reason := self._japanese.find(lower)):
             return reason
+        return self._find_by_shape(lower)
+
+    def _find_by_shape(self, lower: str) -> str | None:
         if not self._signs.is_in(lower):
             return None
         if found := self._literals.find_all(lower):

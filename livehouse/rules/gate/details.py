@@ -41,18 +41,22 @@ _NUMBER_OR_ID_MARK = lazy_pattern("[0-9@:_→]")
 _LETTER_OR_AT = lazy_pattern("[a-z@]")
 _KANJI_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 _MARKS = (
-    *"@:_→〇零",
+    *"@〇零",
     *("丁目", "[.]", "(.)", "[.)", "(.]"),
     *(f".{char}" for char in f"{ascii_lowercase}-"),
     *(f"{dot}{gap}{end}" for dot in (*".。・,", "ドット") for gap in ("", " ") for end in ("com", "xyz")),
 )
-SIGNS = (*digits, *_MARKS)  # a text with none of these has no details
-_BESIDE_A_COUNT = WordFinder([*_MARKS, *PREFECTURE_ENDINGS, *_MESSENGER_NAMES, "idは", "id は", "#"])
+SIGNS = (*digits, *":_→", *_MARKS)  # a text with none of these has no details
+# Nor has one whose only signs are a count or a colon, unless it also has one of these.
+_COMPANY = WordFinder(
+    [*_MARKS, *PREFECTURE_ENDINGS, *_MESSENGER_NAMES, "://", "#"]
+    + [f"id{gap}{mark}" for gap in ("", " ") for mark in ":は→"]
+)
 
 
 def find_details(text: str) -> str | None:
     """Gives "link", "personal" or None, for unmasked text in lower case."""
-    if not (_BESIDE_A_COUNT.is_in(text) or MORE_THAN_A_COUNT.search(text)):
+    if not (_COMPANY.is_in(text) or MORE_THAN_A_COUNT.search(text)):
         return None
     if "@" in text and _EMAIL.search(text):
         return "personal"

@@ -89,7 +89,7 @@ class LatinMatcher:
                 if reason := self._find_in(chunks):
                     return reason
                 break
-        if _LONE_LETTER in present and len(chunks) >= _SHORTEST_SPACED_OUT:
+        if _LONE_LETTER in present and b"\1" * _SHORTEST_SPACED_OUT in bytes(map(self._is_lone, chunks)):
             return self._find_spaced_out(chunks)
         return None
 
@@ -155,8 +155,6 @@ class LatinMatcher:
             for word in _without_one_letter_words(run):
                 if reason := self._find_phrase(self._tokens_of(word)):
                     return reason
-        if len(rejoined) == len(chunks):
-            return None
         return self._find_in(rejoined)
 
 
