@@ -16,6 +16,8 @@ SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
 BIG_BYTES = 8_000_000  # a save or journal of this size is read in full in about a fifth of a second
 _GLANCED_ROWS = 1000
 _CHECK_CACHE_KB = 64_000
+_EVER_GROWING = ("tips", "ledger")
+_DECODED_AT_ONCE = 2000
 
 
 class DamagedSave(SaveError):
@@ -154,14 +156,30 @@ def _examine_rows(db: sqlite3.Connection, path: Path) -> None:
     verdict = db.execute("PRAGMA integrity_check(1)").fetchone()[0]
     if verdict != "ok":
         raise DamagedSave(path, verdict.splitlines()[-1])
-    for table in _tables(db):
-        deque(db.execute(f'SELECT * FROM "{table}"'), 0)  # that check lets broken UTF-8 through
+    for table in _tables(db):  # that check lets broken UTF-8 through
+        if table in _EVER_GROWING:
+            _decode_in_bulk(db, table)
+        else:
+            deque(db.execute(f'SELECT * FROM "{table}"'), 0)
     if db.execute("SELECT EXISTS (SELECT 1 FROM ledger) AND NOT EXISTS (SELECT 1 FROM world)").fetchone()[0]:
         raise DamagedSave(path, "it has a history, but no house")
     marks = marks_of(db)
     # SQLite has no checksums, so a changed number passes its check. Money is kept twice, and is compared.
     if marks.production and marks.balance != db.execute("SELECT total(lc) FROM ledger").fetchone()[0]:
         raise DamagedSave(path, "its ledger does not add up to its balance")
+
+
+def _decode_in_bulk(db: sqlite3.Connection, table: str) -> None:
+    """Text sorts after numbers, so `max` brings up any that is where a number should be."""
+    columns = db.execute(f"PRAGMA table_info({table})").fetchall()
+    cells = ", ".join(
+        f'{"group_concat" if kind == "TEXT" else "max"}("{name}")' for _, name, kind, *_ in columns
+    )
+    following = f"SELECT min(rowid) FROM {table} WHERE rowid >= :first + {_DECODED_AT_ONCE}"
+    rows = f"{table} WHERE rowid >= :first AND rowid < :first + {_DECODED_AT_ONCE}"
+    (first,) = db.execute(f"SELECT min(rowid) FROM {table}").fetchone()
+    while first is not None:
+        first, *_ = db.execute(f"SELECT ({following}), {cells} FROM {rows}", {"first": first}).fetchone()
 
 
 def marks_of(db: sqlite3.Connection) -> Marks:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -16,6 +17,8 @@ _ROWS_AT_ONCE = 200
 _SIGNS = "=+-@＝＋－＠"
 # Where the list separator is a semicolon, Excel starts a new cell at one, whatever the quotes say.
 _FORMULA_START = re.compile(rf'[;\t\r\n](?=[ \u3000"]*+[{re.escape(_SIGNS)}])')
+
+_total_text = lru_cache(256)(decimal_text)  # most tips are of a few amounts
 
 
 class Row(Struct, frozen=True):
@@ -48,7 +51,7 @@ def _cells(show: Show, page: list[tuple[books.Cells, books.Cells]]) -> list[book
     for (id, time_jst, kind, lc, balance, subject, _), tip in page:
         key, viewer, name, micros, count, amount_text, currency, gift, message, mock = tip
         if kind in ("tip", "dismissal"):
-            total = decimal_text(micros, count) or amount_text
+            total = _total_text(micros, count) or amount_text
         else:
             total = currency = gift = message = ""
         ja, en = names[subject]

@@ -90,6 +90,15 @@ def test_old_damage_is_found_behind_the_show_and_refuses_the_next_start(big, bac
     assert not suspicion_of(big).exists()
 
 
+@pytest.mark.parametrize("cell", ["tips SET message", "tips SET sent_wall_ms", "ledger SET subject"])
+def test_broken_text_in_any_row_pushes_out_no_backup(big, monkeypatch, cell):
+    monkeypatch.setattr(files, "_DECODED_AT_ONCE", 7)
+    for row in (1, 7, 8, 31):
+        run_sql(big, f"UPDATE {cell} = iif(rowid = {row}, CAST(x'4100e381' AS TEXT), 0)")
+        with pytest.raises(SaveError, match=r"damaged.*utf-8"):
+            back_up(big, "daily")
+
+
 def test_a_glance_sees_a_balance_that_is_not_the_ledgers(big):
     damage_an_old_row(big)
     run_sql(big, "UPDATE ledger SET balance = balance + 1")

@@ -16,6 +16,7 @@ def exported(house):
 def test_any_text_comes_back_as_text_beside_its_own_tip(monkeypatch):
     monkeypatch.setattr(ledger, "_ROWS_AT_ONCE", 3)
     texts = {"a,b": "a,b", 'a "b"': 'a "b"', "a\r\nb": "a\r\nb", "=1": "'=1", "a; -1": "a;' -1", "a-1": "a-1"}
+    texts |= {text: text for text in ("[1]", "\\u0041", "a\x00\x1f🐕")}
     with Simulation() as house:
         house.tip("tiktok", 1, id="roses", count=3, final=False)
         keys = [house.tip("youtube", 100 + number).key for number in range(len(texts))]
