@@ -113,10 +113,11 @@ def _next_segment(step: Step) -> Segment | None:
     for one in air.queue:  # ending one makes a new queue
         if (one.stale_wall_ms or now) < now and one.id != air.staged_id:
             step.end_segment(one, "unseen" if one.unseen else "dropped")
-    if air.screen == "none" and (scene := air.staged) and scene.owed:
+    if air.screen != "none":
+        return air.queue[0] if len(air.queue) == 1 else running_order.choose(air, step.rules.medium_lc)
+    if (scene := air.staged) and scene.owed:
         end_scene(step)
-    segment = running_order.choose(air, step.rules.medium_lc)
-    if segment and air.screen == "none" and segment.owed:
+    if (segment := running_order.choose(air, step.rules.medium_lc)) and segment.owed:
         _tell_unseen(step, segment)
     return segment
 

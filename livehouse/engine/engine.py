@@ -203,17 +203,18 @@ class Engine:
         return now >= self.world.cycle_due_wall_ms and not self.world.paused
 
     @contextmanager
-    def stretch(self) -> Iterator[None]:
+    def stretch(self, *, keep: bool = True) -> Iterator[None]:
         """The steps within share their commits. One that fails is undone by playing the others again.
 
         So it is only for a save in memory, and for mechanics that touch nothing outside the house.
+        Without `keep` the last steps get no commit, which is for a save that is about to be thrown away.
         """
         outer, self._in_stretch = self._in_stretch, True
         try:
             yield
         finally:
             self._in_stretch = outer
-            if not outer:
+            if keep and not outer:
                 self.commit()
 
     def commit(self) -> None:

@@ -28,7 +28,8 @@ def next_deadline(world: World, hooks: Hooks, lazily: bool) -> WallMs:
 
 def do_what_is_due(step: Step) -> None:
     world = step.world
-    air.finish_due(step)
+    if world.air.slot or world.air.banner or world.air.awaited_wall_ms:
+        air.finish_due(step)
     if world.streaks:
         streaks.settle_quiet(step)
     if step.unheard or step.asks:

@@ -38,8 +38,8 @@ MAX_REACTIONS = 10_000  # events that mechanics may make of one another's, befor
 
 _EMOTIONS = frozenset(EMOTIONS)
 # What a model hands in as a line is sometimes in the wrong language, or in none.
-_JAPANESE = re.compile("[ぁ-ヿ一-龯]|^[…♪！？。]+$")
-_ENGLISH = re.compile("[A-Za-z]|^[….♪!?]+$")
+_is_japanese = re.compile("[ぁ-ヿ一-龯]|^[…♪！？。]+$").search
+_is_english = re.compile("[A-Za-z]|^[….♪!?]+$").search
 
 
 def emotion_of(text: str) -> str:
@@ -212,19 +212,15 @@ class Step(Struct, gc=False):
 
     def airable(self, said: Said, source: Source = "rules") -> Said | None:
         """The line, cleaned, if it exists in both languages and the gate passes both."""
-        if not said.ja and not said.en:
-            return None
         ja = said.ja and self.line(said.ja, source)
-        en = ja and self.line(said.en, source)
-        if en and source == "rules":
-            return Said(ja, en)
-        if en and self._is_repeat(ja):
-            if source == "model":  # a mock has only so many lines, which is no fault
-                self.emit(Corrected("", "a line", "silence", "it has just been said"))
-            return None
-        if en and _JAPANESE.search(ja) and _ENGLISH.search(en):
-            return Said(ja, en)
-        if en or not (said.ja and said.en):
+        if en := ja and self.line(said.en, source):
+            if source != "rules" and self._is_repeat(ja):
+                if source == "model":  # a mock has only so many lines, which is no fault
+                    self.emit(Corrected("", "a line", "silence", "it has just been said"))
+                return None
+            if source == "rules" or (_is_japanese(ja) and _is_english(en)):
+                return Said(ja, en)
+        if en or bool(said.ja) != bool(said.en):
             self.emit(Corrected("", "a line", "silence", "it is not in both Japanese and English"))
         return None
 

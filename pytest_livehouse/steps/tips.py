@@ -1,11 +1,13 @@
 """Tips and streaks: "the tip" is the latest one"""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Banner, BannerShown, BannerWords, Line, Thanked
 from livehouse.core.inputs import TIKTOK_COINS, ResolveHeld, Tip
+from livehouse.core.show import Show
 from livehouse.rules.compiled import compile_show
 from livehouse.rules.mentions import without_word
 from pytest_livehouse.context import (
@@ -215,14 +217,16 @@ def is_named(context: ScenarioContext, name: str, lines: list[Line]) -> bool:
     """As a whole name: not the Ken of Kenji, nor the みか of みかん."""
     show = context.factory.show
     called = compile_show(show).called
-    others = [called(one.username) for one in context.sent]
-    others += [words for item in show.items.values() for words in (item.name.ja, item.name.en)]
+    others = [*(called(one.username) for one in context.sent), *_item_names(show)]
     name, said = called(name), "\n".join(map(words_of, lines))
-    for longer in sorted(
-        (other for other in others if name in other and other != name), key=len, reverse=True
-    ):
+    for longer in sorted([one for one in others if name in one and one != name], key=len, reverse=True):
         said = said.replace(longer, " ")
     return name in said and without_word(said, name)[1]
+
+
+@lru_cache(maxsize=8)
+def _item_names(show: Show) -> list[str]:
+    return [words for item in show.items.values() for words in (item.name.ja, item.name.en)]
 
 
 def _expect_named(context: ScenarioContext, names: Iterable[str]) -> None:
