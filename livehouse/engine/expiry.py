@@ -46,12 +46,12 @@ def _now(world: World, options: Options) -> int:
 
 
 def expire(step: Step) -> None:
-    world, journal_days, changes = step.world, KEPT_WORD_DAYS, step.store.db.total_changes
+    world, journal_days, changes = step.world, KEPT_WORD_DAYS, step.store.changed_rows()
     for cutoff in cutoffs(world, step.show, step.options, _DAYS_EARLY):
         _expire(step, cutoff)
         journal_days = min(journal_days, cutoff.days)
     step.store.forget_visitors(day_number(step.house_ms) - retention.KEPT_VISITOR_DAYS)
-    if step.store.db.total_changes != changes:  # after a long stop, the last things said are as old
+    if step.store.changed_rows() != changes:  # after a long stop, the last things said are as old
         moderation.forget_recent_lines(world)
     step.store.blank_words_before(_now(world, step.options) - journal_days * DAY_MS)
 

@@ -33,35 +33,22 @@ from livehouse.store.journal_lines import (
 )
 from livehouse.store.migrations import migrate
 from livehouse.store.savefile import open_save
+from livehouse.store.tables import upsert
+from livehouse.store.viewer_rows import ViewerRows
 
 Row = TypeVar("Row", bound=msgspec.Struct)
 
 KEPT_MESSAGE_IDS = 20_000  # platforms replay a few hundred at most
-_MOST_VIEWERS_AT_HAND = 32_768
 
-_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
-# sqlite3 seeks an adapter for each None and bool, which doubles a row's cost. SQLite stores NaN as NULL.
-_QUICK_TO_BIND: dict[object, object] = {None: float("nan"), False: 0, True: 1}
-
-
-def _upsert(table: str, fields: Sequence[str]) -> str:
-    key, *rest = fields
-    return (
-        f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))}) "
-        f"ON CONFLICT ({key}) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in rest)}"
-    )
-
+_encode = msgspec.json.Encoder().encode
 
 # A viewer's name is in their own row alone, so that one write renames or erases it.
 _NAME = "coalesce((SELECT name FROM viewers WHERE viewers.key = viewer_key), '')"
 _TIP_COLUMNS = [field for field in Receipt.__struct_fields__ if field != "name"]
 _cells_of_tip = attrgetter(*_TIP_COLUMNS)
 _OWN_PURCHASES = "FROM ledger WHERE kind = 'purchase' AND tip_key IS NULL"
-_SAVE_TIP = _upsert("tips", _TIP_COLUMNS)
-_SAVE_VIEWER = _upsert("viewers", Viewer.__struct_fields__)
-# As one column, since sqlite3 describes each column anew for every query.
-_VIEWER = f"SELECT json_array({', '.join(Viewer.__struct_fields__)}) FROM viewers WHERE key = ?"
-_SAVE_MEMORY = _upsert("memories", Memory.__struct_fields__)
+_SAVE_TIP = upsert("tips", _TIP_COLUMNS)
+_SAVE_MEMORY = upsert("memories", Memory.__struct_fields__)
 _SAVE_WORLD = (
     "INSERT INTO world VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET state_json = excluded.state_json"
 )
@@ -107,8 +94,7 @@ class Store:
         self.journal: Journal | None = None
         self._due = _Due()
         self._scenes: list[OwedScene] | None = None  # as the journal was last told
-        # Copies of the viewers' rows that were last saved, so only this class may change that table.
-        self._viewers: dict[str, tuple[Any, ...]] = {}
+        self._viewers = ViewerRows()
         self._erased = True  # a kill may have come between an erasure and the emptying of the -wal
         with ExitStack() as closing, failing_as(f"cannot open the save {self.path}"):
             self.db = db or open_save(self.path, production, closing)
@@ -147,6 +133,7 @@ class Store:
             self._run("BEGIN IMMEDIATE")
 
     def commit(self, world: World) -> None:
+        self._viewers.flush(self.db)
         self._run(_SAVE_WORLD, (_encode(world),))
         due, journal = self._due, self.journal
         scenes = owed.scenes(world) if journal else None
@@ -169,10 +156,15 @@ class Store:
 
     def rollback(self) -> None:
         self._due = _Due()
-        self._viewers.clear()
+        self._viewers = ViewerRows()
         self.db.rollback()
         if self.journal:
             self.journal.take_back()
+
+    def changed_rows(self) -> int:
+        """How many, since the save was opened."""
+        self._viewers.flush(self.db)
+        return self.db.total_changes
 
     def world(self) -> World | None:
         row = self._run("SELECT state_json FROM world").fetchone()
@@ -338,27 +330,21 @@ class Store:
         return self._run("SELECT 1 FROM seen WHERE key = ?", (key,)).fetchone() is not None
 
     def viewer(self, key: str) -> Viewer:
-        if cells := self._viewers.get(key):
-            return Viewer(*cells)
-        row = self._run(_VIEWER, (key,)).fetchone()
-        return Viewer(*_decode(row[0])) if row else Viewer(key)
+        return self._viewers.read(self.db, key)
 
     def save_viewer(self, viewer: Viewer) -> None:
-        cells = astuple(viewer)
-        self._run(_SAVE_VIEWER, [*map(_QUICK_TO_BIND.get, cells, cells)])
-        if len(self._viewers) >= _MOST_VIEWERS_AT_HAND:
-            self._viewers.clear()
-        self._viewers[viewer.key] = cells
+        self._viewers.save(self.db, viewer)
 
     def forget_visitors(self, before_day: int, platform: str = "") -> None:
-        self._viewers.clear()
+        self._viewers.let_go(self.db)
         retention.forget_visitors(self.db, before_day, platform)
 
     def lapse_names(self, platform: str, before_day: int, stand_in: str) -> None:
-        self._viewers.clear()
+        self._viewers.let_go(self.db)
         retention.lapse_names(self.db, platform, before_day, stand_in)
 
     def muted_viewers(self, limit: int) -> list[Viewer]:
+        self._viewers.flush(self.db)
         return list(self._rows(Viewer, "SELECT * FROM viewers WHERE muted ORDER BY key LIMIT ?", limit))
 
     # Memories and cursors

@@ -1,7 +1,7 @@
 """A save as plain rows. Tables and columns are asked of SQLite, so none can be forgotten."""
 
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import msgspec
@@ -47,6 +47,14 @@ def write_tables(db: sqlite3.Connection, tables: Tables) -> None:
                     for name, cell in row.items()
                 ]
                 db.execute(f"INSERT INTO {_quoted(table)} ({names}) VALUES ({marks})", cells)
+
+
+def upsert(table: str, fields: Sequence[str]) -> str:
+    key, *rest = fields
+    return (
+        f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))}) "
+        f"ON CONFLICT ({key}) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in rest)}"
+    )
 
 
 def rebase(db: sqlite3.Connection, by_ms: int) -> None:

@@ -11,7 +11,7 @@ from livehouse.mock.chatter import COMMENTS
 from livehouse.rules import memory
 from livehouse.rules.gate import latin
 from livehouse.runtime.simulation import Simulation
-from livehouse.store import store
+from livehouse.store import store, viewer_rows
 from livehouse.store.files import journal_of
 
 
@@ -29,7 +29,7 @@ def held_kib():
 def test_memory_is_flat_over_comment_and_reply_rounds(size, monkeypatch):
     texts, replies, readings = [text for text in COMMENTS["en"] if "{" not in text], [0], []
     monkeypatch.setattr(latin, "_MAX_REMEMBERED_CHUNKS", 10)
-    monkeypatch.setattr(store, "_MOST_VIEWERS_AT_HAND", 10)
+    monkeypatch.setattr(viewer_rows, "_MOST_AT_HAND", 10)
     monkeypatch.setattr(memory, "CAPACITY", size(20, memory.CAPACITY))
 
     def count_replies(events):

@@ -179,7 +179,7 @@ def test_over_long_text_is_blocked():
 
 def test_a_fault_blocks(monkeypatch):
     monkeypatch.setattr("livehouse.rules.gate.find_details", lambda text: 1 / 0)
-    assert GATE.check("hello 123") == GATE.check_tidy("hello 123") == "error"
+    assert GATE.check("see you.soon") == GATE.check_tidy("see you.soon") == "error"
 
 
 def test_it_still_blocks_after_forgetting_what_it_remembered(monkeypatch):

@@ -1,5 +1,6 @@
 import pytest
 
+from livehouse import Simulation
 from livehouse.core.records import Viewer
 from livehouse.store import Store
 
@@ -53,3 +54,15 @@ def test_a_change_that_is_not_saved_is_not_seen():
         store.save_viewer(viewer := Viewer("youtube:1", "Momo"))
         viewer.name = store.viewer(viewer.key).name = "Ken"
         assert store.viewer(viewer.key).name == "Momo"
+
+
+@pytest.mark.parametrize("at_hand", [2, 100])
+def test_every_comment_is_in_the_save_after_its_commit(at_hand, monkeypatch):
+    monkeypatch.setattr("livehouse.store.viewer_rows._MOST_AT_HAND", at_hand)
+    with Simulation() as house:
+        for name in "aabacaab":
+            house.comment("youtube", "buy a kotatsu", username=name)
+        house.wait(1)
+        query = "SELECT name, comments, wish_item_id FROM viewers ORDER BY key"
+        rows = house.store.db.execute(query).fetchall()
+    assert rows == [("a", 5, "kotatsu"), ("b", 2, "kotatsu"), ("c", 1, "kotatsu")]

@@ -9,11 +9,12 @@ too_long (over 4,000 characters), or error for a fault inside the gate. Blocked 
 """
 
 from livehouse.core.show import GateLists
-from livehouse.rules.gate.details import SIGNS, find_details
+from livehouse.rules.gate.details import find_details
 from livehouse.rules.gate.entries import Entries
 from livehouse.rules.gate.japanese import JapaneseMatcher
 from livehouse.rules.gate.latin import LatinMatcher
 from livehouse.rules.gate.looks import unmask
+from livehouse.rules.gate.signs import Signs
 from livehouse.rules.patterns import WordFinder, any_of, lazy_pattern
 from livehouse.rules.text import is_tidy, with_narrow_marks
 
@@ -35,7 +36,7 @@ class Gate:
         self._japanese = JapaneseMatcher(block.japanese, allow.japanese)
         self._literal_reasons = block.literal
         self._literals = WordFinder(block.literal)
-        self._signs = WordFinder([*block.literal, *SIGNS])
+        self._signs = Signs(block.literal)
         self._has_tidy_literal = any(is_tidy(f"。{one}".translate(_WITHOUT_MARKS)) for one in block.literal)
         # The edges keep an allowed example.com from excusing example.com.evil.net or me@example.com.
         self._allowed_literals = lazy_pattern(
@@ -83,7 +84,7 @@ class Gate:
         return self._find_by_shape(lower)
 
     def _find_by_shape(self, lower: str) -> str | None:
-        if not self._signs.is_in(lower):
+        if not self._signs.are_in(lower):
             return None
         if found := self._literals.find_all(lower):
             return self._literal_reasons[found[0][1]]

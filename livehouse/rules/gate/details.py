@@ -1,8 +1,6 @@
 """Links and personal details, which have a shape and not a spelling."""
 
-from string import ascii_lowercase, digits
-
-from livehouse.rules.gate.numbers import MORE_THAN_A_COUNT, NUMBER, PREFECTURE_ENDINGS, judge_number
+from livehouse.rules.gate.numbers import NUMBER, judge_number
 from livehouse.rules.patterns import WordFinder, lazy_pattern
 
 # Endings that are seldom words, so "name.ending" is an address and not a missing space.
@@ -30,8 +28,8 @@ _MESSENGERS = (
     "discord|telegram|whatsapp|snapchat|snap|kakao|wechat|skype|kik|instagram|insta|ig|paypay|venmo|cashapp"
     "|ライン|らいん|インスタ|カカオ|ディスコード|ディスコ|テレグラム"
 )
-_MESSENGER_NAMES = (*_MESSENGERS.split("|"), "line")
-_MESSENGER = WordFinder(_MESSENGER_NAMES)
+MESSENGER_NAMES = (*_MESSENGERS.split("|"), "line")
+_MESSENGER = WordFinder(MESSENGER_NAMES)
 _MESSENGER_ID = lazy_pattern(
     rf"(?<![a-zァ-ヺ])(?:(?:{_MESSENGERS}|line)(?: ?[:→は] ?| is | |(?<![a-z]))"
     r"(?:@[a-z0-9_]{3}|[a-z]{2,30}[_.#]?[0-9]|[a-z]{1,30}_[a-z])"
@@ -40,24 +38,10 @@ _MESSENGER_ID = lazy_pattern(
 _NUMBER_OR_ID_MARK = lazy_pattern("[0-9@:_→]")
 _LETTER_OR_AT = lazy_pattern("[a-z@]")
 _KANJI_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
-_MARKS = (
-    *"@〇零",
-    *("丁目", "[.]", "(.)", "[.)", "(.]"),
-    *(f".{char}" for char in f"{ascii_lowercase}-"),
-    *(f"{dot}{gap}{end}" for dot in (*".。・,", "ドット") for gap in ("", " ") for end in ("com", "xyz")),
-)
-SIGNS = (*digits, *":_→", *_MARKS)  # a text with none of these has no details
-# Nor has one whose only signs are a count or a colon, unless it also has one of these.
-_COMPANY = WordFinder(
-    [*_MARKS, *PREFECTURE_ENDINGS, *_MESSENGER_NAMES, "://", "#"]
-    + [f"id{gap}{mark}" for gap in ("", " ") for mark in ":は→"]
-)
 
 
 def find_details(text: str) -> str | None:
-    """Gives "link", "personal" or None, for unmasked text in lower case."""
-    if not (_COMPANY.is_in(text) or MORE_THAN_A_COUNT.search(text)):
-        return None
+    """Gives "link", "personal" or None, for unmasked text in lower case. A new shape needs its `Signs`."""
     if "@" in text and _EMAIL.search(text):
         return "personal"
     if _has_link(text):
