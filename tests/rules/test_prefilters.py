@@ -1,6 +1,7 @@
 """The quick looks that clear most text must never change a verdict."""
 
 import random
+from itertools import product
 
 import pytest
 from msgspec.structs import replace
@@ -20,7 +21,8 @@ PIECES = [
     "今日は", "ですね", "サラ", "we saw", "It's", "*yawns*", ":smile:", "shop", "com", "xyz", "ドット", "www",
     "[.]", "http://", "@gmail", "line", "id", "taro_", "三丁目", "四", "零", "〇九〇", "1234", "5678",
     "12 Elm Street", "send ", "give us ", "a tip", "9 bucks", "5lc", "$3", "スパチャ", "ｽﾊﾟﾁｬ", "チップ",
-    "千円", "ください", "してね", "東京都北区本町", "12", "番地", "insta ", "idは", "#", "は",
+    "千円", "ください", "してね", "東京都北区本町", "12", "番地", "insta ", "idは", "は",
+    "taro12", "#1234", ":taro", "(.)",
 ]  # fmt: skip
 GAPS = ["", "", "", " ", " ", "  ", *"、。・！？…ー〜ッぁ「』.,!:-★\u200b"]
 
@@ -49,6 +51,7 @@ def test_no_prefilter_changes_a_verdict(own, monkeypatch):
     show = replace(SHOW, gate=GateLists({"mine": own}) if own else SHOW.gate)
     listed = Entries(show.gate.block)
     lines = texts([*listed.latin, *listed.japanese, *listed.literal])
+    lines += [] if own else map("".join, product(PIECES, repeat=2))
     quick = verdicts(show, lines)
     assert {is_tidy(line) for line in lines} == {bool(reason) for (_, reason), _ in quick} == {True, False}
 
