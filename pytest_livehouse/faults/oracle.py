@@ -3,14 +3,16 @@
 It calls none of the house's own rules, so that a bug in them cannot agree with itself.
 """
 
-import json
 import re
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
 from typing import Any
+
+import msgspec
 
 from livehouse.core.events import Banner, BannerShown, Event, Held, Line, SceneStarted, Thanked
 from livehouse.core.inputs import MICROS, TIKTOK_COINS, CorrectTip, Input, ResolveHeld, Tip
@@ -30,6 +32,7 @@ def require(holds: object, promise: str, *evidence: object) -> None:
         raise Broken(f"{promise}: {', '.join(map(repr, evidence))}" if evidence else promise)
 
 
+@lru_cache(maxsize=1024)
 def _streak_of(key: str) -> str:
     """What a streak adds late has a key of its own, such as tiktok+2:ID."""
     return re.sub(r"^(\w+)\+\d+:", r"\1:", key)
@@ -115,7 +118,7 @@ class Oracle:
         self._seq = 0
 
     def check(self, db: sqlite3.Connection, state_json: bytes) -> None:
-        world = json.loads(state_json)
+        world = msgspec.json.decode(state_json)
         self._check_ledger(
             db.execute("SELECT kind, lc, balance, tip_key, subject FROM ledger").fetchall(), world
         )

@@ -11,6 +11,7 @@ from livehouse.core.inputs import Comment, FromViewer, Input, Mute, Removal, Tip
 from pytest_livehouse.faults.oracle import require
 
 _MARK = re.compile(rb"zq[a-j]+qz")
+_LONGEST_MARK = 32
 _LETTERS = str.maketrans("0123456789", "abcdefghij")
 
 
@@ -23,6 +24,7 @@ class RemovedWords:
         self._removed: set[str] = set()  # by their ids
         self._erased: set[str] = set()  # with their authors, and those authors
         self._forgotten: set[str] = set()  # comments that a restored house may take for new ones
+        self._searched: dict[Path, tuple[bytes, set[str]]] = {}  # each file as it was, and its marks
         self.early = 0
 
     def marked(self, inputs: Sequence[Input]) -> list[Input]:
@@ -74,10 +76,24 @@ class RemovedWords:
         self._forgotten = set(self._marks)
 
     def check(self, where: object, data: bytes) -> None:
-        if found := {mark.decode() for mark in _MARK.findall(data.lower())}:
+        self._check_marks(where, _marks_in(data))
+
+    def check_files(self, files: Iterable[Path]) -> None:
+        """Most have only grown since the last step, if that, so only what is new is searched."""
+        for file in files:
+            data = file.read_bytes() if file.exists() else b""
+            known, found = self._searched.get(file, (b"", set()))
+            if not data.startswith(known):
+                known, found = b"", set()
+            found |= _marks_in(data[max(0, len(known) - _LONGEST_MARK) :])
+            self._searched[file] = data, found
+            self._check_marks(file.name, found)
+
+    def _check_marks(self, where: object, found: set[str]) -> None:
+        if found:
             left = [key for key in self._removed | self._erased if self._marks.get(key) in found]
             require(not left, f"a removed name or words are in {where}", *sorted(left))
 
-    def check_files(self, files: Iterable[Path]) -> None:
-        for file in files:
-            self.check(file.name, file.read_bytes() if file.exists() else b"")
+
+def _marks_in(data: bytes) -> set[str]:
+    return set(map(bytes.decode, set(_MARK.findall(data.lower()))))
