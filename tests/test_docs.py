@@ -24,31 +24,30 @@ def code_of(page):
 
 
 def examples(language):
-    return [
-        pytest.param(code, id=f"{page.name}-{number}")
+    return {
+        f"{page.stem.replace('.', '_')}_{number}": code
         for page in PAGES
         for number, code in enumerate(re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL))
-    ]
+    }
 
 
-def run_in_a_project(pytester, name, text):
+PROGRAMS = {name: code for name, code in examples("python").items() if "def test_" not in code}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_example_programs_run(name):
+    exec(PROGRAMS[name], {"__name__": "example"})
+
+
+def test_the_example_tests_and_features_pass(pytester):
+    files = {f"test_{name}.py": code for name, code in examples("python").items() if name not in PROGRAMS}
+    files |= {f"{name}.feature": code for name, code in examples("gherkin").items()}
     pytester.makeini("[pytest]\nlivehouse_features = .\nasyncio_mode = auto\n")
-    (pytester.path / name).write_text(text, encoding="utf-8")
-    result = pytester.runpytest_subprocess()
+    for name, text in files.items():
+        (pytester.path / name).write_text(text, encoding="utf-8")
+    result = pytester.runpytest_subprocess("-v")
     assert result.ret == pytest.ExitCode.OK
-
-
-@pytest.mark.parametrize("code", examples("python"))
-def test_python_examples(code, pytester):
-    if "def test_" in code:
-        run_in_a_project(pytester, "test_example.py", code)
-    else:
-        exec(code, {"__name__": "example"})
-
-
-@pytest.mark.parametrize("feature", examples("gherkin"))
-def test_gherkin_examples(feature, pytester):
-    run_in_a_project(pytester, "example.feature", feature)
+    assert set(re.findall(r"(?m)^(\S+?)::.* PASSED", result.stdout.str())) == set(files)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -58,8 +58,9 @@ def never_in_debt(house):
 """
 GHERKIN = "Feature: F\n  @invariant\n  Scenario: No debt\n    Then the stars are not negative\n"
 BRIEF = {"seeds": 1, "days": 2, "stories": 0, "workers": 1}
-# Giving each happening its chance takes longer than finding a breach.
+# Giving each shipped happening its chance takes longer than all the rest, and the first test does that.
 UNEVENTFUL = replace(load_show(), happenings={})
+NO_HAPPENINGS = "".join(f"[happenings.{id}]\nremoved = true\n" for id in load_show().happenings)
 
 
 def test_the_shipped_show_has_nothing_wrong(explore):
@@ -70,7 +71,7 @@ def test_the_shipped_show_has_nothing_wrong(explore):
 
 
 def test_planted_faults_are_found_and_a_rare_happening_is_none(project):
-    project.write("show/show.toml", PLANTED)
+    project.write("show/show.toml", PLANTED + NO_HAPPENINGS)
     options = [f"--{name}={value}" for name, value in BRIEF.items()]
     result = CliRunner().invoke(app, ["explore", "--json", *options], catch_exceptions=False)
     report = json.loads(result.stdout)
@@ -83,6 +84,7 @@ def test_planted_faults_are_found_and_a_rare_happening_is_none(project):
 
 def test_a_broken_invariant_becomes_a_short_feature_that_fails_until_it_is_mended(project):
     project.write("app.py", APP)
+    project.write("show/show.toml", NO_HAPPENINGS)
     project.write("invariants.py", INVARIANTS)
     project.write("features/always.feature", GHERKIN)
     command = ["explore", "--app=app:app", "--seeds=1", "--days=1", "--stories=40", "--workers=2"]

@@ -25,12 +25,21 @@ def folder_for(cast, tmp_path, more=""):
     return tmp_path
 
 
+@pytest.fixture(scope="module", params=CASTS)
+def cast(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def show(cast, tmp_path_factory):
+    return load_show(folder_for(cast, tmp_path_factory.mktemp("show")))
+
+
 @pytest.mark.parametrize("mock", [RuleBasedLLM, TemplateLLM])
-@pytest.mark.parametrize("cast", CASTS)
 @pytest.mark.slow
-def test_any_cast_lives_two_days_and_never_hears_of_anyone_else(cast, mock, tmp_path):
+def test_any_cast_lives_two_days_and_never_hears_of_anyone_else(cast, mock, show):
     llm = ScriptedLLM(mock())
-    house = Simulation(llm, show=folder_for(cast, tmp_path))
+    house = Simulation(llm, show=show)
     house.subscribe((events := []).extend)  # the house itself keeps only the latest
     house.invite(AUDIENCES["normal"])
     house.tip("youtube", 20_000, username="Mika")
@@ -41,14 +50,13 @@ def test_any_cast_lives_two_days_and_never_hears_of_anyone_else(cast, mock, tmp_
     assert any(type(event) is Line and event.kind == "story" for event in events)
     assert {tip.thanks for tip in house.store.tips()} == {"given"}
     absent = [pattern for id, pattern in SHIPPED.items() if id not in cast.split()] + [r"\{\w+\}"]
-    said = [request.system + request.prompt for request in llm.requests]
-    said.append(msgspec.json.encode(events).decode())
+    said = {line for request in llm.requests for line in f"{request.system}\n{request.prompt}".split("\n")}
+    said.add(msgspec.json.encode(events).decode())
     assert not re.search("|".join(absent), "\n".join(said))
 
 
-@pytest.mark.parametrize("cast", CASTS)
-def test_any_cast_survives_faults(cast, tmp_path):
-    assert Storm(App(show=folder_for(cast, tmp_path)), 4).play(80)["tips"]
+def test_any_cast_survives_faults(show):
+    assert Storm(App(show=show), 4).play(80)["tips"]
 
 
 def test_a_cat_is_no_dog(tmp_path):
@@ -86,7 +94,7 @@ def test_a_save_outlasts_a_change_of_cast_and_back(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("cast", "more", "cause"),
+    ("ids", "more", "cause"),
     [
         ("eve", "", "a cast is 1 to 4 who speak and 0 to 2 pets; this one has 0 and 1"),
         ("john sara aki haru natsu", "", "this one has 5 and 0"),
@@ -96,6 +104,6 @@ def test_a_save_outlasts_a_change_of_cast_and_back(tmp_path):
         ("john", '[characters.viewer]\nname = { ja = "あ", en = "A" }\npersona = "x"', "an id is a letter"),
     ],
 )
-def test_a_mistake_in_the_cast_is_named(cast, more, cause, tmp_path):
+def test_a_mistake_in_the_cast_is_named(ids, more, cause, tmp_path):
     with pytest.raises(BadInput, match=rf"cast\.toml: .*{cause}"):
-        load_show(folder_for(cast, tmp_path, more))
+        load_show(folder_for(ids, tmp_path, more))

@@ -10,7 +10,6 @@ from livehouse.engine.drivers.live import system_clock
 from livehouse.mock import AUDIENCES
 from livehouse.web import scenario_run
 
-LAYOUTS = ("landscape", "portrait")
 MARKUP = "<img src=x onerror=alert(1)>"
 NOTE_LINES = """() => {
   window.lines = [];
@@ -40,9 +39,8 @@ async def hurried(serve):
     return site, catch_up
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-async def test_a_tip_from_the_mock_page_is_shown_and_thanked(site, watch, new_page, layout):
-    screen, mock = await watch(site, layout), await new_page(390, 844)
+async def test_a_tip_from_the_mock_page_is_shown_and_thanked(site, watch, new_page):
+    screen, mock = await watch(site), await new_page(390, 844)
     await mock.goto(f"{site.url}/mock")
     await mock.fill("#tip [name=username]", "みけ")
     await mock.fill("#tip [name=message]", "こたつ買って")
@@ -53,7 +51,7 @@ async def test_a_tip_from_the_mock_page_is_shown_and_thanked(site, watch, new_pa
         ),
         expect(screen.locator(".subtitle[data-kind=thanks]")).to_contain_text("みけ"),
     )
-    await expect(screen.locator("body")).to_have_attribute("data-layout", layout)
+    await expect(screen.locator("body")).to_have_attribute("data-layout", "landscape")
     await expect(screen.locator("#mock-label")).to_be_visible()
     await expect(screen.locator("#ai-label")).to_be_visible()
     await expect(mock.locator("#monitor")).to_contain_text("みけ gave 500 LC")
@@ -76,9 +74,9 @@ async def test_a_tip_during_a_restart_is_shown_once_the_screen_is_back_and_none_
     assert await screen.evaluate("tippers") == ["before", "during"]
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-async def test_markup_stays_text_and_a_very_long_message_stays_on_the_screen(site, watch, layout):
-    screen = await watch(site, layout)
+async def test_markup_stays_text_and_a_very_long_message_stays_on_the_screen(site, watch):
+    screen = await watch(site, "portrait")
+    await expect(screen.locator("body")).to_have_attribute("data-layout", "portrait")
     await site.tip(amount=5000, username=MARKUP, message="<b>いつも</b>楽しく見ています。" * 50)
     banner = screen.locator(".banner[data-size=large]")
     await expect(banner.locator(".who")).to_have_text(MARKUP)

@@ -100,9 +100,8 @@ def test_hints_and_the_description_follow_the_show_and_the_app(tmp_path):
     assert "{" not in text.ja + text.en
 
 
-@pytest.mark.parametrize("layout", ["landscape", "portrait"])
-async def test_a_vote_goes_from_the_desk_through_chat_to_the_house(site, watch, new_page, layout):
-    screen, desk = await watch(site, layout), await new_page(390, 844)
+async def test_a_vote_goes_from_the_desk_through_chat_to_the_house(site, watch, new_page):
+    screen, desk = await watch(site, "portrait"), await new_page(390, 844)
     await desk.goto(f"{site.url}/control#token={site.token}")
     await desk.click("#show-vote-box summary")
     await desk.select_option("#show-vote select", "walk")

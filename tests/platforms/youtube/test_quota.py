@@ -29,22 +29,23 @@ def direct(fake, monkeypatch):
 
 
 @in_virtual_time
-async def test_a_day_of_500_super_chats(fake, desk, run, direct):
-    dice = random.Random(1)
-    moments = sorted(dice.uniform(5, DAY_S - 130) for _ in range(500))
+async def test_a_day_of_500_super_chats(fake, desk, run, direct, size):
+    """At the quick size, the first quarter of such a day."""
+    dice, share = random.Random(1), size(0.25, 1)
+    count, length_s = round(500 * share), DAY_S * share
+    moments = sorted(dice.uniform(5, length_s - 130) for _ in range(count))
     async with run():
         for gap in map(float.__sub__, moments, [0.0, *moments]):
             await sleep(gap)
             fake.api_lag_ms = dice.randint(0, 3000)
             fake.super_chat(500, user=f"viewer {dice.randrange(100)}")
-        await sleep(DAY_S - moments[-1])
+        await sleep(length_s - moments[-1])
     delays_ms = sorted(desk.arrived_ms[tip.id] - tip.sent_wall_ms for tip in desk.of(Tip))
-    print(
-        f"{fake.quota_used} units; ms: median {delays_ms[250]}, 95% {delays_ms[474]}, worst {delays_ms[-1]}"
-    )
-    assert desk.tips == [500] * 500
-    assert fake.quota_used == desk.cursor("youtube.quota")["used"] < 10_000
-    assert delays_ms[474] <= 6000
+    median_ms, p95_ms = delays_ms[count // 2], delays_ms[count * 95 // 100 - 1]
+    print(f"{fake.quota_used} units; ms: median {median_ms}, 95% {p95_ms}, worst {delays_ms[-1]}")
+    assert desk.tips == [500] * count
+    assert fake.quota_used == desk.cursor("youtube.quota")["used"] < 10_000 * share
+    assert p95_ms <= 6000
     assert fake.calls["too_soon"] == 0
 
 

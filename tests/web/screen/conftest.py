@@ -88,6 +88,11 @@ class Stagehand:
         await self.page.wait_for_selector("body[data-connected=true]", state="attached")
         return self.page
 
+    async def blank(self):
+        """For a test that only imports the page's modules."""
+        await self.page.goto(f"{self.origin}/blank")
+        return self.page
+
     async def answer(self, connection, request):
         self.fetched.append(path := urlsplit(request.path).path)
         if path == "/ws":

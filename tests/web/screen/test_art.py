@@ -71,7 +71,7 @@ async def test_everything_kept_can_be_seen_in_a_full_house(screen):
     screen.show["items"] |= {f"own_{room}": own_item(room) for room in screen.show["rooms"]}
     out = {"room": "outside", "action": "walk"}
     screen.change(john=out, sara=out, eve=out)
-    page = await screen.open()
+    page = await screen.blank()
     await page.evaluate(OPEN_WORLD)
     kept = [id for id, item in screen.show["items"].items() if item["kind"] in ("permanent", "story")]
     visible = await page.evaluate(PIXELS_OF_EACH, [screen.state, screen.show, [*kept, "no_such_item"]])
@@ -81,7 +81,7 @@ async def test_everything_kept_can_be_seen_in_a_full_house(screen):
 
 async def test_everyone_gets_to_every_action_within_a_fast_cycle_and_keeps_moving(screen):
     screen.change(time_scale=60, inventory=dict.fromkeys(screen.show["items"], 1))
-    page = await screen.open()
+    page = await screen.blank()
     await page.evaluate(OPEN_WORLD)
     faults = await page.evaluate(
         """([state, show]) => {
@@ -107,7 +107,7 @@ async def test_everyone_gets_to_every_action_within_a_fast_cycle_and_keeps_movin
 
 
 async def test_night_is_darker_than_day_and_seasons_differ(screen):
-    page = await screen.open()
+    page = await screen.blank()
     await page.evaluate(OPEN_WORLD)
     colours = {}
     for at in ("2027-07-05T12:00", "2027-07-05T23:00", "2027-01-05T12:00"):

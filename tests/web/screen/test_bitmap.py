@@ -65,7 +65,7 @@ LOOPS_ARE_HELD = """() => {
 
 
 async def test_a_bitmap_is_painted_as_a_canvas_would_be(screen):
-    page = await screen.open((320, 180), "?sound=0")
+    page = await screen.blank()
     assert {name: gap for name, gap in await page.evaluate(COMPARE) if gap > 3} == {}
 
 

@@ -178,9 +178,9 @@ async def test_nodes_and_heap_are_flat_over_thousands_of_events(lone_screen, siz
         nodes = (await devtools.send("Memory.getDOMCounters"))["nodes"]
         return nodes, (await devtools.send("Runtime.getHeapUsage"))["usedSize"]
 
-    warm, end = size((60, 260), (200, 1200))
+    warm, end = size((60, 160), (200, 1200))
     nodes_before, heap_before = await play(0, warm)
     nodes_after, heap_after = await play(warm, end)
     print(f"nodes: {nodes_before}, then {nodes_after}; heap bytes: {heap_before}, then {heap_after}")
-    assert nodes_after - nodes_before < 40
-    assert heap_after - heap_before < 600_000
+    assert nodes_after - nodes_before < size(10, 40)
+    assert heap_after - heap_before < size(400_000, 600_000)

@@ -131,7 +131,7 @@ async def test_prices_are_in_the_platforms_own_unit(screen, layout, query, price
 
 
 async def test_a_price_in_coins_is_the_fewest_that_pay_for_it(screen):
-    page = await screen.open()
+    page = await screen.blank()
     prices = list(range(1, 2001))
     coins = await page.evaluate(
         """async (prices) => {

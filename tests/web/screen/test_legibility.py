@@ -234,7 +234,7 @@ async def test_a_korean_name_is_drawn_with_a_shipped_font(screen):
 
 async def test_four_who_talk_in_one_room_stand_apart(screen):
     add_to_the_cast(screen)
-    page = await screen.open(PHONE)
+    page = await screen.blank()
     places = """async ([state, show, room, talkers]) => {
       const { Places } = await import("./static/screen/world/places.js");
       const { plan } = await (await fetch("api/pictures")).json();

@@ -28,7 +28,7 @@ PLAY = """([state, show]) => {
 @pytest.mark.parametrize("at", ["2027-01-04T21:00", "2027-07-04T12:00"])
 async def test_frames_paint_under_half_the_picture_yet_each_is_new_and_nothing_goes_stale(screen, at):
     screen.change(at=at, time_scale=1)
-    page = await screen.open((320, 180), "?sound=0")
+    page = await screen.blank()
     await page.evaluate(OPEN_WORLD)
     played = await page.evaluate(PLAY, [screen.state, screen.show])
     assert sum(played["shares"]) / len(played["changes"]) < 0.5

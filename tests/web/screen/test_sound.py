@@ -83,7 +83,7 @@ class Recording:
 
 @pytest.fixture
 async def render(screen, tmp_path):
-    page = await screen.open((320, 180), "?sound=0")
+    page = await screen.blank()
     calls = {"eve": {text.ja: id for id, text in load_show().sounds.items()}}
 
     async def render(seconds, *cues, music=1):
@@ -184,7 +184,7 @@ async def test_rain_and_the_kitchen_are_heard_while_they_last(render, change):
 
 
 async def test_the_music_follows_the_hour_and_the_mood(screen):
-    page = await screen.open((320, 180), "?sound=0")
+    page = await screen.blank()
     style = """async ([hour, one, arguing, scene]) => (await import("./static/screen/sound/music.js"))
       .styleFor({ characters: { one: { mood: 60, ...one } }, arguing }, { hour }, scene)"""
     cases = {
@@ -200,7 +200,7 @@ async def test_the_music_follows_the_hour_and_the_mood(screen):
 
 
 async def test_no_piece_comes_twice_in_an_hour_and_each_stays_in_its_key(screen):
-    page = await screen.open((320, 180), "?sound=0")
+    page = await screen.blank()
     for style, pieces in await page.evaluate(COMPOSE_AN_HOUR):
         assert len(set(map(tuple, pieces))) == len(pieces) > 30, style
         assert all(len({midi % 12 for midi in piece}) <= 7 for piece in pieces), style
