@@ -139,6 +139,9 @@ class _Writer:
         return self.template(field, ja, "ja", allowed), self.template(field, en, "en", allowed)
 
     def template(self, field: Field, text: str, language: str, allowed: Collection[str]) -> str:
+        if "{" not in text and "}" not in text:
+            return text
+
         def written(match: re.Match[str]) -> str:
             if match[1] in self._names[language] and match[1] not in allowed:
                 return self._names[language][match[1]].replace("{", "{{").replace("}", "}}")
@@ -151,7 +154,7 @@ class _Writer:
             cause = "is not a placeholder, which is a bare name in braces. For a brace itself, type it twice."
             raise Problem(field, f"{match[0]!r} {cause}")
 
-        return _BRACES.sub(written, text) if "{" in text or "}" in text else text
+        return _BRACES.sub(written, text)
 
     def _plain(self, text: str, language: str) -> str:
         return (
