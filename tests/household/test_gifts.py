@@ -206,6 +206,7 @@ def play(house, days):
     return tips
 
 
+@pytest.mark.slow
 def test_a_hundred_tips_a_day_leave_no_pile_and_little_idle_and_each_did_something(house):
     own_everything(house)
     shown = []

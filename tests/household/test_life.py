@@ -107,6 +107,7 @@ def test_a_hope_is_told_on_waking_and_prompted_until_it_is_met(house, llm):
     assert house.state_of(Diary).pages["john"].source == "rules"  # the model left him out
 
 
+@pytest.mark.slow
 def test_projects_have_setbacks_an_end_and_a_next_one(house):
     seen = []
     for _ in range(30):

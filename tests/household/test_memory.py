@@ -1,3 +1,4 @@
+import pytest
 from msgspec.structs import replace
 
 from livehouse.core.clock import DAY_MS, FIRST_NOON
@@ -42,6 +43,7 @@ def test_the_short_tiers_are_bounded_and_prompted(house, llm):
     assert john.recent_actions[-2] in prompt and "work ×" in prompt and john.recent_lines[0] in prompt
 
 
+@pytest.mark.slow
 def test_the_giver_of_the_kotatsu_is_recognised_a_month_later_under_a_new_name(house, llm):
     house.tip("youtube", 500, message="こたつ買って", username="たろう", user_id="u1")
     house.invite(replace(AUDIENCES["normal"], comment_batch=0))

@@ -35,12 +35,14 @@ def test_five_viewers_are_answered_in_seconds_within_the_cap():
     assert got["answers_without_the_model"] == 0
 
 
+@pytest.mark.slow
 def test_fifty_viewers_all_get_their_turn():
     got = talk.evening(50, 120)
     assert got["fewest_an_hour"] >= 360 and got["longest_ignored_min"] < 60
     assert got["answers_without_the_model"] == 0
 
 
+@pytest.mark.slow
 def test_a_busy_day_slows_and_the_model_talks_to_the_end():
     usd, answers = talk.day("busy")
     assert usd < 3 and answers[-1] - talk.MIDNIGHT > 23.5 * 3_600_000
