@@ -27,7 +27,7 @@ _VAGUE: dict[str, float] = {
     "数": 3,
 }
 _VAGUE |= {"half a": 0.5, "half an": 0.5, "半": 0.5, "ゼロ": 0, "ふた": 2}
-_VAGUE |= dict.fromkeys(("a", "an", "next", "following", "次の", "ひと"), 1)
+_VAGUE |= dict.fromkeys(("a", "an", "another", "next", "following", "次の", "ひと"), 1)
 
 
 def value_of(text: str) -> Decimal:

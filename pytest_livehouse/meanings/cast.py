@@ -6,6 +6,7 @@ from livehouse.core.clock import CYCLE_MS
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Acted, Line, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
+from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.waiting import await_cycle
@@ -95,6 +96,12 @@ def wakes(context: ScenarioContext, who: str) -> None:
     if household.got_up(context, who):
         return expect(True, "awake", f"up for a large tip ({context.name_of(who)})")
     household.is_awake(context, [who])
+
+
+@checks("who wake thank [viewer tip]", "they get up to thank her", "ジョンがお礼に起きる")
+def wakes_to_thank(context: ScenarioContext, who: str, viewer: str = SAME_VIEWER) -> None:
+    expect(household.got_up(context, who), f"{context.name_of(who)} up for a large tip", "not so")
+    tips.thanked_by_name(context, viewer)
 
 
 @checks("who room [stay together]", "Eve goes to the garden", "イヴは台所にいます")

@@ -77,7 +77,8 @@ def put_in_room(context: ScenarioContext, people: list[str], room: str) -> None:
 
 
 @does(
-    "~who action [other together become span room send buy attempt times money]; who attempt spending money",
+    "~who action [other together become span room send buy attempt future times money]; "
+    "who attempt spending money",
     "John takes Eve for a walk",
     "サラが料理をしている",
 )
@@ -89,11 +90,12 @@ def start_action(
     span: Span | None = None,
     room: str = "",
     attempt: bool = False,
+    future: bool = False,
     buy: bool = False,
     times: Bound | None = None,
     money: Bound | None = None,
 ) -> None:
-    """The LLM chooses it, and a cycle passes. Under Given, `John chooses to work` lets none pass."""
+    """The LLM chooses it, and a cycle passes. Under Given, `John will work` lets none pass."""
     if money and not (attempt and action == "shop"):
         raise BadInput(
             "they choose what to buy, so write `Sara tries to spend 700 LC`, or `Sara goes shopping`"
@@ -101,10 +103,8 @@ def start_action(
     trips = times.exact if times else 0
     if money:  # one thing a trip, until that could have been spent
         trips = -(-money.exact // min(one.price for one in context.factory.show.items.values()))
-    is_choice = (
-        attempt or buy or ("balance" in context.marks and context.factory.show.actions[action].wage_lc)
-    )
-    if is_choice and context.setting_up and not (trips or span or others):
+    would_earn = "balance" in context.marks and context.factory.show.actions[action].wage_lc
+    if (attempt or future or buy or would_earn) and context.setting_up and not (trips or span or others):
         llm_chooses(context, action, people)
         return None
     if trips:

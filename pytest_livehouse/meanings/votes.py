@@ -51,7 +51,7 @@ def _option(poll: Poll, text: str) -> str:
 
 @does(
     "vote|options [vote options open option operator who between food action project ask own comment air "
-    "bound send buy question stage decision]",
+    "bound send say buy question stage decision]",
     "a vote is open between curry and ramen",
     "晩ごはんの投票が行われている",
 )

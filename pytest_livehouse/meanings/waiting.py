@@ -101,7 +101,7 @@ def cycles_pass(context: ScenarioContext, times: Bound) -> None:
     context.house.run_cycles(times.exact)
 
 
-@does("thank|reply|say|air over [all]", "the thanks have finished", "お礼が終わる")
+@does("thank|reply|say|air over [all until pass]", "the thanks have finished", "お礼が終わる")
 def air_finishes(context: ScenarioContext) -> None:
     context.await_thanks()
     context.await_replies()
