@@ -1,8 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-# One more than there are cores, since some tests wait for a browser or a server.
-WORKERS ?= $(shell $(PYTHON) -c "import os; print(os.cpu_count() + 1)")
 # Many tests start a process, and each would compile the package and pytest's plugins again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -16,7 +14,7 @@ quick: install
 	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow" features $(addprefix tests/,engine household rules show store released)
 
 test: install
-	$(BIN)/pytest -n $(WORKERS) --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .
