@@ -1,7 +1,5 @@
 """The `livehouse` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
-import atexit
-import gc
 import io
 import pkgutil
 import sys
@@ -12,8 +10,7 @@ import typer
 
 from livehouse.core.errors import LivehouseError
 from livehouse.core.version import VERSION
-
-_OBJECTS_BETWEEN_SWEEPS = 50_000  # a start makes many, and no garbage
+from livehouse.plumbing.interpreter import tune_for_a_command
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -42,8 +39,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # on Windows a pipe would get a code page with no Japanese
-    gc.set_threshold(_OBJECTS_BETWEEN_SWEEPS)
-    atexit.register(gc.freeze)  # or the exit would sweep every module again
+    tune_for_a_command()
     try:
         app(prog_name="livehouse")
     except LivehouseError as error:

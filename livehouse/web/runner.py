@@ -1,7 +1,6 @@
 """The life of `livehouse dev`, `staging` and `start`, from taking the port to a clean stop."""
 
 import asyncio
-import gc
 import logging
 import signal
 import socket
@@ -15,6 +14,7 @@ from uvicorn.server import HANDLED_SIGNALS
 from livehouse.core.clock import in_tokyo
 from livehouse.core.events import Event
 from livehouse.core.version import VERSION
+from livehouse.plumbing.interpreter import tune_for_serving
 from livehouse.rules.narration import narrate
 from livehouse.runtime.live import LiveHouse
 from livehouse.web.app import check_settings, create_app
@@ -57,7 +57,7 @@ async def _serve(
     house.driver.listeners.append(tell)
     async with serving(app, listener):
         launch.begin(app)
-        gc.freeze()  # or each full collection walks every library that was imported, while tips wait
+        tune_for_serving()
         if house.settings.livehouse_env == "development":
             await Reloader(house, app.state.screens.reload, review).run(until=stop)
         await stop.wait()

@@ -4,7 +4,6 @@ The two servers take turns, so that a busy machine slows both alike.
 """
 
 import asyncio
-import gc
 import json
 import multiprocessing
 import sqlite3
@@ -22,6 +21,7 @@ from websockets.asyncio.client import connect
 
 from livehouse.engine import banners
 from livehouse.mock import ScriptedLLM
+from livehouse.plumbing.interpreter import tune_for_a_command, tune_for_serving
 from livehouse.runtime.live import LiveHouse
 from livehouse.runtime.settings import load_settings
 from livehouse.web import create_app
@@ -69,7 +69,8 @@ def house_app(save):
 def serve(make_app, save, listener):
     async def for_ever():
         async with serving(make_app(save), listener):
-            gc.freeze()  # as the runner does
+            tune_for_a_command()  # as the runner does, and for the bare route too
+            tune_for_serving()
             await asyncio.Future()
 
     asyncio.run(for_ever())
