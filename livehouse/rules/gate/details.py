@@ -35,7 +35,7 @@ _MESSENGER_ID = lazy_pattern(
     r"(?:@[a-z0-9_]{3}|[a-z]{2,30}[_.#]?[0-9]|[a-z]{1,30}_[a-z])"
     rf"|(?:{_MESSENGERS}|^line) ?[:→] ?[a-z][a-z0-9_.]{{3,30}}+(?! ?[a-z]))"
 )
-_NUMBER_OR_ID_MARK = lazy_pattern("[0-9@:_→]")
+_NUMBER_OR_ID_MARK = lazy_pattern("[0-9@:_→]|id ?は")
 _LETTER_OR_AT = lazy_pattern("[a-z@]")
 _KANJI_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 

@@ -9,7 +9,7 @@ from livehouse.rules.patterns import WordFinder
 
 # Whatever `find_details` finds has a strong sign, or a weak one with company, or more than a count.
 _STRONG = (
-    *("@", "〇", "零", "丁目", "://", "[.]", "(.)", "[.)", "(.]"),
+    *("@", "〇", "零", "丁目", "://", "[.]", "(.)", "[.)", "(.]", "idは", "id は"),
     *(f".{char}" for char in f"{ascii_lowercase}-"),
     *(f"{dot}{gap}{end}" for dot in (*".。・,", "ドット") for gap in ("", " ") for end in ("com", "xyz")),
 )
@@ -17,7 +17,7 @@ _WEAK = f"{digits}:_→"
 _COMPANY = (
     *PREFECTURE_ENDINGS,
     *MESSENGER_NAMES,
-    *(f"id{gap}{mark}" for gap in ("", " ") for mark in ":は→"),
+    *(f"id{gap}{mark}" for gap in ("", " ") for mark in ":→"),
     "#",
 )
 
