@@ -25,6 +25,8 @@ from livehouse.store.files import (
 from livehouse.store.journal import new_house, note_place, place_of, skim
 from livehouse.store.migrations import MIGRATIONS, migrate, version_of
 
+_CHECKPOINT_PAGES = 1000  # SQLite's default
+
 
 def open_save(path: Path | None, production: bool, closing: ExitStack) -> sqlite3.Connection:
     """An up-to-date save, in memory if there is no path. `closing` gets what must be closed."""
@@ -46,6 +48,11 @@ def open_save(path: Path | None, production: bool, closing: ExitStack) -> sqlite
         _blank(migrations.MIGRATIONS).backup(db)
     migrate(db)
     return db
+
+
+def put_off_checkpoint(db: sqlite3.Connection, is_put_off: bool) -> None:
+    """A checkpoint is two more syncs, so a tip's commit leaves it to another, unless none comes for long."""
+    db.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES * (3 if is_put_off else 1)}")
 
 
 @cache

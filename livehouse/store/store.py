@@ -32,7 +32,7 @@ from livehouse.store.journal_lines import (
     words_of,
 )
 from livehouse.store.migrations import migrate
-from livehouse.store.savefile import open_save
+from livehouse.store.savefile import open_save, put_off_checkpoint
 from livehouse.store.tables import upsert
 from livehouse.store.viewer_rows import ViewerRows
 
@@ -141,6 +141,8 @@ class Store:
             due.changes.append(ScenesOwed(scenes or []))
         if journal and (due.blanks or due.blank_before_ms):
             journal.blank(due.blanks, due.blank_before_ms)
+        if journal:
+            put_off_checkpoint(self.db, bool(due.changes))
         if journal and (due.changes or due.caught_up):
             entry = Commit(world.wall_ms, world.cycle_house_ms, world.seq, due.changes)
             journal.write([*due.words, entry] if due.changes else [])

@@ -136,3 +136,27 @@ def test_the_ledger_is_paged_from_the_newest(save):
         newest = store.ledger_page(None, 2)
         assert newest + store.ledger_page(newest[-1].id, 1000) == store.ledger()[::-1]
         assert len(newest) == 2
+
+
+def tips_and_checkpoints(house, between):
+    """How many tips' commits reached the save's own file, which only a checkpoint writes."""
+    written = 0
+    for _ in range(300):
+        before = house.store.path.read_bytes()
+        house.driver.engine.step(house.wall_ms, [house.platform.tip()], inputs_only=True)
+        written += house.store.path.read_bytes() != before
+        between()
+    return written
+
+
+def test_a_tip_leaves_the_checkpoint_to_another_commit(tmp_path):
+    with Simulation(db=tmp_path / "house.db") as house:
+        size = house.store.path.stat().st_size
+        assert not tips_and_checkpoints(house, lambda: house.send(house.platform.comment("youtube", "hi")))
+        assert house.store.path.stat().st_size > size
+
+
+def test_nothing_but_tips_still_keeps_the_write_ahead_log_small(tmp_path):
+    with Simulation(db=tmp_path / "house.db") as house:
+        assert tips_and_checkpoints(house, lambda: None)
+        assert beside(house.store.path, "-wal").stat().st_size < 16_000_000
