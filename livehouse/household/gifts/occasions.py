@@ -102,7 +102,7 @@ class OccasionRequest(SceneRequest):
         room = item.room if item else "living_room"
         step.queue(
             Segment(
-                self._credited(step, pending.number, cues, details, name),
+                self._credited(step, pending.number, cues, details, name, source),
                 Rank.SCENE,
                 About(tuple(details["givers"])),
                 Scene(self.kind, item_id, title, room, _LEAD_IN_MS, tuple(filter(None, pictures))),
@@ -116,7 +116,7 @@ class OccasionRequest(SceneRequest):
         )
 
     def _credited(
-        self, step: Step, number: int, cues: list[Cue], details: dict[str, Any], name: Text
+        self, step: Step, number: int, cues: list[Cue], details: dict[str, Any], name: Text, source: Source
     ) -> list[Cue]:
         """A performance begins with whom it is for, and an outing ends so. More money makes it longer."""
         who, names = (
@@ -126,8 +126,11 @@ class OccasionRequest(SceneRequest):
         cues = [replace(cue, pause_ms=_BEAT_MS) for cue in cues]
         if self.kind == "performance":
             cues = credits.credit(step, who, "request", names, name, self.kind) + cues
-        elif (left := speech.left_unnamed(step, [Said(cue.ja, cue.en) for cue in cues], names)) or not names:
-            cues += credits.credit(step, who, "outing_credit", left, name, self.kind)
+        else:  # only a model can have named any of them
+            lines = [Said(cue.ja, cue.en) for cue in cues]
+            left = names if source == "rules" else speech.left_unnamed(step, lines, names)
+            if left or not names:
+                cues += credits.credit(step, who, "outing_credit", left, name, self.kind)
         finale_ms = min(_LONGEST_FINALE_MS, _SHORTEST_FINALE_MS + details["worth_lc"] * _FINALE_MS_PER_LC)
         return [*cues[:-1], *(replace(cue, pause_ms=finale_ms) for cue in cues[-1:])]
 
