@@ -59,7 +59,8 @@ def bare_app(save):
 
 def house_app(save):
     stalled = ScriptedLLM().then(times=None, delay_ms=3_600_000)
-    banners._ALONE_MS = dict.fromkeys(banners._ALONE_MS, 1)  # so that each tip finds the stage free
+    # A banner comes down halfway to the next tip, so that each finds the stage free.
+    banners._ALONE_MS = dict.fromkeys(banners._ALONE_MS, 10)
     banners._NOTICE_MS = 0
     house = LiveHouse(load_settings("development", {}, livehouse_db=save), llm=stalled)
     house.store.db.execute("PRAGMA synchronous = FULL")  # as in production
