@@ -39,6 +39,7 @@ from livehouse.engine.blame import MechanicFailed, run_as
 from livehouse.engine.lasting import Lasting
 from livehouse.engine.mechanic import Mechanic, hooks_of
 from livehouse.engine.options import Options
+from livehouse.engine.state_check import StateCheck
 from livehouse.engine.step import Step, state_of
 from livehouse.engine.timekeeping import house_time
 from livehouse.rules.compiled import compile_show
@@ -104,6 +105,7 @@ class Engine:
         self.compiled, self.hooks = compile_show(show), hooks_of(self.mechanics)
         self.set_aside: dict[str, str] = {}  # each such mechanic's error
         self._unreported: list[str] = []
+        self._state_check = StateCheck(self.mechanics)
         self._born_wall_ms = now
         self._resumed = False
         self._lasting: Lasting | None = None
@@ -282,6 +284,7 @@ class Engine:
             opening.resume(step)
 
     def _commit(self) -> None:
+        self._state_check.run(self.world, self.set_aside)
         try:
             self.store.commit(self.world)
         except (TypeError, ValueError, OverflowError, RecursionError):

@@ -171,9 +171,10 @@ def loop_on_lines(step, state):
         lambda step, state: step.book_money("expense", -(10**9)),
         lambda step, state: step.say("eve", "こんにちは", "Hello"),
         lambda step, state: setattr(state, "kept", object()),
+        lambda step, state: setattr(state, "kept", 500 / 100),
         loop_on_lines,
     ],
-    ids=["bug", "own file", "overdraft", "a dog's words", "unsavable", "endless"],
+    ids=["bug", "own file", "overdraft", "a dog's words", "unsavable", "unreadable", "endless"],
 )
 def test_one_that_raises_is_set_aside_and_the_tip_is_whole(sin, caplog):
     class Faulty(Mechanic):
