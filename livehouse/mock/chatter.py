@@ -41,7 +41,7 @@ COMMENTS = {
         "this is so cosy",
         "first time here, what is this?",
         "long day at work, glad to be back",
-        "{pet} is the best dog",
+        "{pet} is the best",
         "are you really AI?",
         "how is the weather there?",
         "good night everyone",
