@@ -90,7 +90,8 @@ def _review(house_app: "App", folder: Path) -> bool:
     from livehouse.starter.review import first_few, rehearse, review_art, warnings_about
 
     show = house_app.load_show()
-    warnings, requests = [*warnings_about(show), *review_art(show)], rehearse(house_app)
+    warnings = [*house_app.unread_tables(), *warnings_about(show), *review_art(show)]
+    requests = rehearse(house_app)
     for warning in first_few(warnings):
         print(f"warning: {warning}")
     names = ", ".join(character.name.en for character in show.characters.values())

@@ -207,6 +207,8 @@ class OffAir(Event, frozen=True):
 
 
 class Heard(OffAir, frozen=True, tag="comment"):
+    """A comment has passed the gate. The model has not judged it yet."""
+
     comment: Quote
     newcomer: bool
     viewer_key: str = ""

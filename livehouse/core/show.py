@@ -187,7 +187,7 @@ class Happening(Entry, frozen=True):
 
 
 class Rates(Entry, frozen=True):
-    dated: str = ""
+    dated: str = ""  # when they were looked up
     yen_per: dict[str, Decimal] = {}  # yen for one unit of each ISO currency
 
 
@@ -195,7 +195,7 @@ class GateLists(Entry, frozen=True):
     """What the gate looks for. A show's lists add to the shipped ones."""
 
     block: dict[str, tuple[str, ...]] = {}  # reason -> words and phrases
-    allow: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()  # words and phrases that pass, though a block list has them
     bots: tuple[str, ...] = ()  # the names of chat accounts whose comments are ignored
 
 

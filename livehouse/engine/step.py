@@ -121,7 +121,9 @@ class Step(Struct, gc=False):
         try:
             for mechanic, prompt in self.hooks.prompts:
                 if line := prompt(self, states[mechanic], who):
-                    lines.append(str(line)[:LINE_CHARS])
+                    if not isinstance(line, str):
+                        raise TypeError(f"`prompt` must return a str or None, not {line!r:.60}")
+                    lines.append(line[:LINE_CHARS])
         except Exception as error:
             blame(mechanic, error)
         return lines

@@ -96,6 +96,8 @@ def _panel(engine: Engine, mechanic: str, draw: Callable[..., Any]) -> Panel | N
         return "" if blocked else cleaned
 
     def both(text: Text) -> Text:
+        if not isinstance(text, Text):
+            raise TypeError(f"a panel's title and labels must each be a Text(ja, en), not {text!r:.60}")
         return Text(shown(text.ja), shown(text.en))
 
     panel: Panel | None = draw(engine.world, engine.world.mechanics[mechanic])

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from livehouse.core.calls import LLM
-from livehouse.core.errors import BadInput
+from livehouse.core.errors import BadInput, unknown
 from livehouse.core.platform import BUILT_IN, Platform
 from livehouse.core.ports import Feed
 from livehouse.core.show import STATS, Show
@@ -19,6 +19,8 @@ from livehouse.engine import Mechanic, RequestKind
 from livehouse.engine.schemas import schema_of
 from livehouse.household import HOUSEHOLD
 from livehouse.show import load_show, own_show
+from livehouse.show.loader import culprit, layers_of
+from livehouse.show.problems import Problem
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,6 +57,18 @@ class App:
         """With the app's platforms and stats in it, and checked against its mechanics."""
         show = self.show if isinstance(self.show, Show) else load_show(self.show)
         return _fitted(show, tuple(self.mechanics), self.platforms)
+
+    def unread_tables(self) -> list[str]:
+        """A warning for each `[mechanics.<name>]` of the show's own that no mechanic of this app reads."""
+        show, names = self.load_show(), [one.name for one in self.mechanics]
+        problems = [
+            Problem(
+                ("mechanics", name), f"is not read (is --app missing?): {unknown('mechanic', name, names)}"
+            )
+            for name in show.mechanics
+            if name not in names and name not in load_show().mechanics
+        ]
+        return [f"{culprit(problem, layers_of(show))}: {problem}" for problem in problems]
 
 
 @lru_cache(maxsize=32)

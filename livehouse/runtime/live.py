@@ -75,6 +75,8 @@ class LiveHouse:
             log.warning(
                 "the save has the mechanic %s and this app does not. Its state is kept. See --app.", name
             )
+        for warning in self.app.unread_tables():
+            log.warning("%s", warning)
         self.driver = LiveDriver(self.engine, self.llm, feeds, clock)
         self.platform = MockPlatform(self.show, self.engine.world.seq) if settings.mock_platform else None
         self.latency = LatencyLedger(clock, self.llm.name, settings.livehouse_effort, self.llm.mock)

@@ -264,7 +264,7 @@ class Simulation:
     def lines(self) -> list[Line]:
         return self.events_of(Line)
 
-    def subscribe(self, listener: Callable[[Sequence[Event]], None]) -> None:
+    def subscribe(self, listener: Callable[[Sequence[Event]], object]) -> None:
         """Calls `listener` with each step's events. Talk may come late, so go by an event's own time."""
         self.driver.listeners.append(listener)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import msgspec
 
 from livehouse.core.errors import unknown
-from livehouse.core.show import ClockTime, Colour, MonthDay, Show
+from livehouse.core.show import ClockTime, Colour, MonthDay, Show, Text
 from livehouse.show.problems import Field, Problem, require_known
 
 _FORMS: dict[Any, str] = {
@@ -62,6 +62,8 @@ def _cause(value: Any, shape: Any, message: str) -> object:
         return unknown("value", value, filter(None, get_args(shape)))
     if shape in _FORMS:
         return f"must be {_FORMS[shape]}"
+    if shape is Text and not isinstance(value, dict):
+        return 'must have both languages, as in { ja = "かご", en = "basket" }'
     if isinstance(value, dict) and get_origin(shape) is tuple:
         return 'must be a list. A name with a dot in it needs quotes, as in "do.cook" = [...]'
     for word, plain in _TOML_WORDS.items():

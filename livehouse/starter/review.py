@@ -5,12 +5,16 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
 from livehouse.core.calls import Request
 from livehouse.core.clock import DAY_CYCLES, FIRST_NOON
 from livehouse.core.errors import BadInput, LivehouseError, unknown
 from livehouse.core.events import SetAside
-from livehouse.core.show import Show
+from livehouse.core.inputs import Mute
+from livehouse.core.show import Show, Text
 from livehouse.engine.step import LINE_CHARS
+from livehouse.engine.views import state_view
 from livehouse.household.showrunner.orders import GiveCue
 from livehouse.mock import ScriptedLLM
 from livehouse.rules.compiled import compile_show
@@ -20,7 +24,7 @@ from livehouse.runtime.simulation import Simulation
 from livehouse.show import load_show
 from livehouse.show.loader import culprit, layers_of
 from livehouse.show.problems import Field, Problem
-from livehouse.show.texts import LINE_PLACEHOLDERS
+from livehouse.show.texts import LINE_PLACEHOLDERS, names_in
 from livehouse.snapshots import Snapshot, list_snapshots, load_snapshot
 from livehouse.web.art import read_art
 from livehouse.web.pictures import parse_art, unused_or_missing
@@ -31,7 +35,8 @@ _BLANKS = dict.fromkeys(LINE_PLACEHOLDERS, "…")
 
 def warnings_about(show: Show) -> list[str]:
     """Each names the file and the field."""
-    problems = [*_unairable_texts(show), *_unused_pools(show), *_unheard_wishes(show), *_odd_characters(show)]
+    reviews = (_unairable_texts, _unused_pools, _unheard_wishes, _odd_characters, _stray_placeholders)
+    problems = [problem for review in reviews for problem in review(show)]
     layers = layers_of(show) if problems else []
     return [f"{culprit(problem, layers)}: {problem}" for problem in problems]
 
@@ -120,18 +125,25 @@ def _odd_characters(show: Show) -> Iterator[Problem]:
         if named & {name.ja, name.en}:
             yield Problem(("characters", who, "name"), "another character has this name")
         named |= {name.ja, name.en}
-        for field in ("persona", "tone"):
-            if stray := re.search(r"\{\w+\}", getattr(role, field)):
-                names = ", ".join(f"{{{id}}}" for id in show.characters)
-                cause = f"{stray[0]} reaches the model as typed. The names are {names}"
-                yield Problem(("characters", who, field), cause)
+
+
+def _stray_placeholders(show: Show) -> Iterator[Problem]:
+    names = ", ".join(f"{{{name}}}" for name in names_in(show, "en"))
+    for section in ("characters", "items", "actions", "happenings"):
+        for id, entry in getattr(show, section).items():
+            for field, value in msgspec.structs.asdict(entry).items():
+                is_text = isinstance(value, str | Text) and (section, field) != ("characters", "name")
+                if is_text and (stray := re.search(r"\{\w+\}", repr(value))):
+                    cause = f"{stray[0]} reaches the model or the screen as typed. The names are {names}"
+                    yield Problem((section, id, field), cause)
 
 
 def rehearse(app: App) -> list[Request]:
-    """Plays the app on mocks through a newcomer, a talk, gifts, a cue, a quarrel and an evening."""
+    """Plays the app on mocks through a newcomer, a talk, gifts, a cue, a quarrel, a night and a restart."""
     llm, show = ScriptedLLM(), app.load_show()
     story, first = next((item for item in show.items.values() if item.kind == "story"), None), show.humans[0]
     with Simulation(llm, app=app, brief=True) as house:
+        house.subscribe(lambda _: state_view(house.driver.engine, house.wall_ms))  # which draws the panels
         is_night_for = compile_show(show).is_night_for
         while (
             any(is_night_for(who, house.house_ms) for who in show.humans) and house.world.cycle < DAY_CYCLES
@@ -155,6 +167,9 @@ def rehearse(app: App) -> list[Request]:
             if any(request.kind == "diary" for request in llm.requests):
                 break
             house.run_cycles()
+        house.send(leaver := house.platform.gesture("youtube", "follow"))
+        house.send(Mute(leaver.platform, leaver.user_id, "mute"))
+        house.restart()
         _refuse_failures(house)
     return list(llm.requests)
 

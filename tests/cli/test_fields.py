@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 from livehouse import BadInput
 from livehouse.cli import app
 from livehouse.core.numbers import Rules
-from livehouse.core.show import Action, Bond, Character, Happening, Item
+from livehouse.core.show import Action, Bond, Character, GateLists, Happening, Item, Rates
 from livehouse.show.reference import notes_of
 
 
@@ -12,7 +12,7 @@ def fields(*words):
     return CliRunner().invoke(app, ["fields", *words], catch_exceptions=False).stdout
 
 
-@pytest.mark.parametrize("struct", [Character, Bond, Item, Action, Happening, Rules])
+@pytest.mark.parametrize("struct", [Character, Bond, Item, Action, Happening, Rules, GateLists, Rates])
 def test_every_field_says_what_it_means(struct):
     assert [name for name in struct.__struct_fields__ if not notes_of(struct)[name]] == []
 

@@ -8,8 +8,9 @@ import msgspec
 import pytest
 from typer.testing import CliRunner
 
-from livehouse import App, BadInput
+from livehouse import HOUSEHOLD, App, BadInput, Mechanic, Panel, Text, on
 from livehouse.cli import app
+from livehouse.core.signals import Withdrawn
 from livehouse.runtime.parts import app_of
 from livehouse.runtime.settings import VARIABLES, load_settings
 from livehouse.show import load_show
@@ -176,12 +177,48 @@ def test_check_warns_of_slips_in_a_character(toml, warning):
     [
         ("[items.sofaa]\nprice = 1", "the shipped sofa"),
         ('[lines.john]\nmine.cook = [["あ", "Ah"]]', "needs quotes"),
+        ('[items.sofa]\nname = "couch"', "must have both languages"),
     ],
 )
 def test_common_slips_in_a_file_get_a_hint(toml, hint):
     write("show/mine.toml", toml)
     with pytest.raises(BadInput, match=hint):
         load_show("show")
+
+
+def test_check_warns_of_a_stray_placeholder_in_any_entry():
+    write("show/mine.toml", '[items.sofa]\npremise = "{human} sit down."')
+    assert "items.sofa.premise: {human} reaches the model" in "".join(warnings_about(load_show("show")))
+
+
+def test_a_table_that_no_mechanic_reads_fails_a_strict_check(no_features):
+    write("show/mine.toml", "[mechanics.vote]\nautomatic = false")
+    result = run("check", "--strict")
+    assert result.exit_code == 1 and re.search(
+        r"mine.toml: mechanics.vote: is not read.*votes", result.stdout
+    )
+    assert App(mechanics=[]).unread_tables() == []
+
+
+@pytest.mark.parametrize(
+    ("method", "body", "cause"),
+    [
+        ("panel", lambda *_: Panel("Garden", []), r"Text\(ja, en\), not 'Garden'"),
+        ("prompt", lambda *_: Text("庭", "Garden"), "must return a str or None"),
+        ("forget", on(Withdrawn)(lambda *_: 1 / 0), "ZeroDivisionError"),
+    ],
+)
+def test_the_rehearsal_finds_a_slip_in_a_mechanic(method, body, cause):
+    garden = type("Garden", (Mechanic,), {method: body})()
+    with pytest.raises(BadInput, match=f"garden raised.*{cause}"):
+        rehearse(App(mechanics=[*HOUSEHOLD, garden]))
+
+
+def test_check_says_when_the_tests_have_an_app_that_it_was_not_given():
+    write("mine.py", "from livehouse import App\napp = App()")
+    write("pytest.ini", Path("pytest.ini").read_text(encoding="utf-8") + "\nlivehouse_app = mine:app\n")
+    assert "Run: livehouse check --app mine:app" in run("check").stdout
+    assert "not checked" not in run("check", "--app", "mine:app").stdout
 
 
 def test_commands_find_the_show_folder_unaided():

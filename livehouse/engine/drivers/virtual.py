@@ -15,7 +15,7 @@ from livehouse.engine import Engine, Outcome
 from livehouse.llm.metering import metered_reply
 from livehouse.rules import running_order
 
-Listener = Callable[[Sequence[Event]], None]
+Listener = Callable[[Sequence[Event]], object]
 # Each entry is how long after the one before it comes, and what comes.
 Timeline = Iterator[tuple[int, Sequence[Input]]]
 
