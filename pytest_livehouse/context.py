@@ -123,7 +123,8 @@ class ScenarioContext:
         self._until_house_ms = inf
         self._comment_wall_ms = -1
         self._house: Simulation | None = None
-        self._first_event = self._calls_before = 0
+        self.first_event = self._calls_before = 0
+        self._last_event: int | None = None
         if factory.houses:  # an autouse fixture has asked for it
             self._watch(factory.houses[0])
 
@@ -177,7 +178,7 @@ class ScenarioContext:
         if self._house:
             world = self._house.world
             self.before, self._calls_before = Levels.of(world), world.llm.calls
-            self.since_house_ms, self._first_event = self._house.house_ms, len(self.factory.events)
+            self.since_house_ms, self.first_event = self._house.house_ms, len(self.factory.events)
             self._since_cycle, self.first_sent = world.cycle, len(self.sent) - len(self.burst or ())
             self.first_levels = len(self.history)
             self.history.append(self.before)
@@ -193,6 +194,16 @@ class ScenarioContext:
             yield
         finally:
             self._until_house_ms = inf
+
+    @contextmanager
+    def looking_between(self, first: int, last: int | None) -> Iterator[None]:
+        """They are places among the factory's events."""
+        before = self.first_event, self._last_event
+        self.first_event, self._last_event = first, last
+        try:
+            yield
+        finally:
+            self.first_event, self._last_event = before
 
     @contextmanager
     def keeping_forced(self) -> Iterator[None]:
@@ -228,7 +239,7 @@ class ScenarioContext:
         self.looked_back = True
         return [
             event
-            for event in self.factory.events[0 if ever else self._first_event :]
+            for event in self.factory.events[0 if ever else self.first_event : self._last_event]
             if isinstance(event, kind) and event.house_ms <= self._until_house_ms
         ]
 

@@ -42,7 +42,7 @@ class Pats(Mechanic):
     @on(Heard)
     def pat(self, step: Step, state: State, heard: Heard) -> None:
         show, world, text = step.show, step.world, heard.comment.text
-        if not show.pets or not _callwords(show).meaning_of(text) or world.paused:
+        if not is_a_pat(show, text) or world.paused:
             return
         named = step.compiled.mentioned(text, fold(text))
         pet = named if named in show.pets else show.pets[0]
@@ -92,6 +92,10 @@ class Pats(Mechanic):
             PanelRow(name, state.today.get(id, 0), picture="play.hand") for id, name in state.shown.items()
         ]
         return Panel(Text("今日のなでなで", "Pats today"), rows) if rows else None
+
+
+def is_a_pat(show: Show, text: str) -> bool:
+    return bool(show.pets and _callwords(show).meaning_of(text))
 
 
 @lru_cache(maxsize=8)

@@ -5,13 +5,15 @@ from itertools import islice, product
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from pytest_livehouse.grammar.joining import Token
-from pytest_livehouse.grammar.lexicon import FILLER, Several
+from pytest_livehouse.grammar.focus import EXCEPT, SOLE
+from pytest_livehouse.grammar.lexicon import FILLER, Several, Token
 from pytest_livehouse.grammar.meaning import VALUED, Meaning
 from pytest_livehouse.grammar.quantities import Senses
 
 _MAX_CHOICES = 512
-_ON_ANY_CHECK = frozenset({"not", "ever", "now", "within", "after", "eventually", "time", "span"})
+_ON_ANY_CHECK = frozenset(
+    {"not", "ever", "now", "within", "after", "eventually", "time", "span", SOLE, EXCEPT}
+)
 _ON_ANY_DEED = frozenset({"after", "ago", "done", "now", "time", "tomorrow"})
 # Who a viewer is. Any deed of a viewer may say so.
 TRAITS = frozenset({"someone", "newcomer", "regular", "nth", "bad_name", "bot"})
@@ -40,7 +42,7 @@ def fits(
     spare = {FILLER} if meaning.checks else _SCENERY | {FILLER}
     if not any(token.senses.keys() & _DOING for token in tokens):
         spare = spare - {"name"}  # `her name is "Mi"` is no comment
-    noted = ["at_once"]  # whatever other place its word takes
+    noted = ["at_once", "reach"]  # whatever other place its word takes
     if "viewer" in allowed and not meaning.checks:
         allowed, noted = allowed | TRAITS, [*noted, "newcomer"]
     options = [
@@ -75,6 +77,8 @@ def fits(
                 senses[name], cost = implied[name], cost + 2
                 age += (name not in ("who", "viewer")) * [*reversed(implied)].index(name)
         else:
+            if any(senses[one] not in senses for one in (SOLE, EXCEPT) if one in senses):
+                continue
             senses |= {name: True for name in noted if any(name in token.senses for token in tokens)}
             yield (
                 (cost, age, meaning.general, len(senses.keys() - meaning.allows), -len(meaning.needs)),

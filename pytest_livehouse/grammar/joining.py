@@ -1,11 +1,10 @@
 """Makes one token of the words that stand for one thing, such as a list."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 from pytest_livehouse.gherkin.values import Span
-from pytest_livehouse.grammar.lexicon import FILLER, Several
-from pytest_livehouse.grammar.quantities import Senses
+from pytest_livehouse.grammar.focus import focused
+from pytest_livehouse.grammar.lexicon import FILLER, Several, Token
 
 UNKNOWN = "unknown"
 
@@ -13,15 +12,10 @@ _LISTS = "who viewer item option action stat text effect room emotion lang amoun
 _SPANS = ("span", "after", "within", "ago")
 
 
-class Token(NamedTuple):
-    text: str
-    senses: Senses
-
-
 def joined(tokens: list[Token], checking: bool) -> list[Token]:
-    for join in (_without_shika, _unknowns, _spans, _crowds, _options, _lists):
+    for join in (_without_shika, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
         tokens = join(tokens)
-    return tokens if checking else _bad_names(tokens)
+    return focused(tokens) if checking else _bad_names(tokens)
 
 
 def _without_shika(tokens: list[Token]) -> list[Token]:
@@ -65,6 +59,20 @@ def _crowds(tokens: list[Token]) -> list[Token]:
             noun = next(later, token)
             if noun.senses.keys() & {"someone", "regular"} and "who" not in noun.senses:
                 done[at] = Token(token.text, {"crowd": token.senses["bound"]})
+    return done
+
+
+def _shortfalls(tokens: list[Token]) -> list[Token]:
+    """Of a fund, あと200円 and 残り200円 are what it lacks."""
+    if not any("fund" in one.senses for one in tokens):
+        return tokens
+    done: list[Token] = []
+    for token in tokens:
+        if "money" in token.senses and token.text.startswith("あと"):
+            done.append(Token("あと", {"short": True}))
+        elif "money" in token.senses and done and done[-1].text == "残り":
+            done[-1] = Token("残り", {"short": True})
+        done.append(token)
     return done
 
 

@@ -24,6 +24,16 @@ _INFLECTIONS = "るりっくきいかうら"
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
+class Token(NamedTuple):
+    text: str
+    senses: Senses
+
+    @property
+    def is_group(self) -> bool:
+        """As `everyone` and `anyone` are, and a list of names is not."""
+        return isinstance(self.senses.get("who"), Several) and "," not in self.text
+
+
 class Several(NamedTuple):
     """John and Sara; eating or cooking."""
 

@@ -1,7 +1,7 @@
 """Finds the meaning of each clause. Every word must be accounted for, and a tie is an error."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -9,11 +9,19 @@ from livehouse.core.show import Show
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.grammar.fitting import TRAITS, Ambiguous, each, fits
-from pytest_livehouse.grammar.joining import UNKNOWN, Token
-from pytest_livehouse.grammar.lexicon import FILLER, Several, key_of, lexicon_for
+from pytest_livehouse.grammar.joining import UNKNOWN
+from pytest_livehouse.grammar.lexicon import FILLER, Several, Token, key_of, lexicon_for
 from pytest_livehouse.grammar.meaning import Meaning, meanings
 from pytest_livehouse.grammar.quantities import Senses
-from pytest_livehouse.grammar.rewording import in_order, occasions, rewordings, shared_deeds
+from pytest_livehouse.grammar.rewording import (
+    among_viewers,
+    in_order,
+    occasions,
+    rewordings,
+    sequences,
+    shared_deeds,
+)
+from pytest_livehouse.grammar.roles import cast_in_roles
 from pytest_livehouse.grammar.tokens import Tokeniser, plain_name
 
 MAX_TOKENS = 80
@@ -61,6 +69,7 @@ class Talk(NamedTuple):
 class Clause(NamedTuple):
     meaning: Meaning
     senses: Senses
+    order: "tuple[str, Clause] | None" = None  # "before" or "after", and what
 
     def __str__(self) -> str:
         parts = [
@@ -69,7 +78,8 @@ class Clause(NamedTuple):
             if name != "not"
         ]
         title = self.meaning.run.__name__.replace("_", " ")
-        return f"{'not ' * ('not' in self.senses)}{title} ({', '.join(parts)})"
+        order = "".join(f" {one}" for one in self.order or ())
+        return f"{'not ' * ('not' in self.senses)}{title} ({', '.join(parts)}){order}"
 
 
 def _shown(value: Any) -> str:
@@ -93,11 +103,24 @@ def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) 
     """No clauses if it means nothing. Raises `Ambiguous` if it means two things."""
     checking = keyword == "then"
     cuts = [cut for cut in cuts_of(text, keyword, show, talk) if len(cut) <= MAX_TOKENS]
-    if checking and cuts and (clauses := _with_occasion(cuts[0], show, talk)):
+    if not checking:
+        return _first_reading(cuts, keyword, show, talk, table)
+    cuts = [cast_in_roles(cut) for cut in cuts]
+    if cuts and (clauses := _with_occasion(cuts[0], show, talk)):
         return clauses
+    clauses = _first_reading(cuts, keyword, show, talk, table)
+    if not cuts or any("than" in one.senses for one in clauses):
+        return clauses
+    return _in_sequence(cuts[0], show, talk) or clauses
+
+
+def _first_reading(
+    cuts: list[list[Token]], keyword: str, show: Show, talk: Talk, table: bool
+) -> tuple[Clause, ...]:
+    checking = keyword == "then"
     others = (other for cut in cuts for other in rewordings(cut, checking))
-    shared = () if checking else (other for cut in cuts for other in shared_deeds(cut))
-    for cut in chain(shared, cuts, others):
+    preferred = (other for cut in cuts for other in (among_viewers if checking else shared_deeds)(cut))
+    for cut in chain(preferred, cuts, others):
         if not any(UNKNOWN in token.senses for token in cut):
             tokens = [Token("", {"table": True})] * table + in_order(cut, checking)
             if clauses := _Parser(tokens, keyword, show).clauses(0, talk, {}):
@@ -112,6 +135,19 @@ def _with_occasion(cut: list[Token], show: Show, talk: Talk) -> tuple[Clause, ..
         if is_brought_about and (clauses := _Parser(rest, "then", show).clauses(0, talk, {})):
             return deeds + clauses
     return ()
+
+
+def _in_sequence(cut: list[Token], show: Show, talk: Talk) -> tuple[Clause, ...]:
+    for main, side, other in sequences(cut) if not any(UNKNOWN in token.senses for token in cut) else ():
+        mains = _Parser(main, "then", show).clauses(0, talk, {})
+        others = _Parser(other, "then", show).clauses(0, reduce(_after, mains, talk), {}) if mains else ()
+        if others and "not" not in others[-1].senses:
+            return (*others, *(one._replace(order=(side, others[-1])) for one in mains))
+    return ()
+
+
+def _after(talk: Talk, clause: Clause) -> Talk:
+    return talk.after(clause.senses)
 
 
 @lru_cache(maxsize=4096)
@@ -139,7 +175,7 @@ class _Parser:
             if len(later) == 1 and "air" in later[0].senses and not later[0].text.isascii():
                 continue  # 500LCと|表示される
             if clause := self._clause(tokens[start:end], talk, self._verb_after(end) | subject):
-                if all(FILLER in token.senses for token in tokens[end:]):
+                if all(FILLER in token.senses for token in tokens[end + 1 :]):
                     return (clause,)
                 doers = {name: value for name, value in clause.senses.items() if name in _SHARED}
                 if "viewer" not in doers and clause.senses.keys() & TRAITS and "crowd" not in clause.senses:

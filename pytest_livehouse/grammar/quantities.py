@@ -99,7 +99,7 @@ _QUANTITY = re.compile(
     rf"(?:(?P<before>{_BEFORE}) ?)?(?P<sign>{_SIGN})?\+?"
     rf"(?P<number>{NUMBER}|(?:once|twice|thrice|"
     rf"(?:an?|another|half an?|a couple of|a few|several|next|following)"
-    rf"(?= (?:{_PADDING})*(?:{'|'.join(_SPANS)})\b))\b|(?:半|数|次の)(?=日|時間|サイクル|分|秒|ターン))"
+    rf"(?= (?:{_PADDING})*(?:{'|'.join(_SPANS)})\b))\b|(?:半(?!分)|数|次の)(?=日|時間|サイクル|分|秒|ターン))"
     rf"(?:(?: ?(?:[-~〜]|to|から) ?|(?(before) and |(?!)))(?:{_SIGN})?(?P<high>{NUMBER}))?"
     rf"(?:[ -]?(?P<padding>(?:{_PADDING})*)(?P<unit>{_UNIT}){_END})?(?P<half>半| and a half)?"
     rf"(?: ?(?P<after>{_AFTER}){_END}(?:(?<=以上)、?(?P<top>{NUMBER})(?:{_UNIT})?(?P<open>以下|未満))?)?"

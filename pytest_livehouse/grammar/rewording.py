@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pytest_livehouse.grammar.joining import UNKNOWN, Token
-from pytest_livehouse.grammar.lexicon import ENDING, FILLER
+from pytest_livehouse.grammar.joining import UNKNOWN
+from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
 from pytest_livehouse.grammar.quantities import Senses
 
 Cut = list[Token]
@@ -65,6 +65,23 @@ def occasions(cut: Cut) -> Iterator[tuple[Cut, Cut]]:
             "ても",
         ):
             yield cut[:at], cut[at + 1 :]
+
+
+def sequences(cut: Cut) -> Iterator[tuple[Cut, str, Cut]]:
+    """Each way to read it as one thing, `before` or `after`, and another."""
+    for at, token in enumerate(cut):
+        is_tekara = token.text == "から" and at and cut[at - 1].text.endswith(("て", "で"))
+        if is_tekara or (_has(token, "order") and _has(token, "pivot")):
+            main, other = (cut[:at], cut[at + 1 :]) if token.text.isascii() else (cut[at + 1 :], cut[:at])
+            yield main, token.senses.get("order", "after"), other
+
+
+def among_viewers(cut: Cut) -> Iterator[Cut]:
+    """`after Bob` is a comparison, though `after` can also join two clauses."""
+    for other in _comparisons(cut) if any(sequences(cut)) else ():
+        rival = next(one.senses["than"] for one in other if "than" in one.senses)
+        if any(_has(one, "side") for one in other) and any("viewer" in word for word in rival.words):
+            yield other
 
 
 def rewordings(cut: Cut, checking: bool) -> Iterator[Cut]:

@@ -1,6 +1,7 @@
 """Runs a clause: its lists, its `not`, and its `after` or `within`."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -10,10 +11,12 @@ from livehouse.core.events import SceneStarted
 from pytest_livehouse.context import LAST_SEEN, Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.fitting import each
+from pytest_livehouse.grammar.focus import EXCEPT, SOLE
 from pytest_livehouse.grammar.lexicon import Several
 from pytest_livehouse.grammar.meaning import PLURALS, REST
 from pytest_livehouse.grammar.parsing import Clause
 from pytest_livehouse.grammar.quantities import Window
+from pytest_livehouse.grammar.sequence import beside
 from pytest_livehouse.meanings.viewers import introduced
 from pytest_livehouse.meanings.waiting import await_cycle, time_comes
 from pytest_livehouse.steps.passing import time_passes
@@ -96,6 +99,42 @@ def _calls(clause: Clause, arguments: dict[str, Any], *, either: bool) -> Iterat
 
 
 def _check(context: ScenarioContext, clause: Clause) -> None:
+    if clause.order:
+        (side, other), plain = clause.order, clause._replace(order=None)
+        affirmed = plain._replace(senses={name: one for name, one in plain.senses.items() if name != "not"})
+        if affirmed == plain:
+            _check(context, plain)  # which waits for what is due
+        with beside(context, partial(_check, context, affirmed), side, partial(_check, context, other)):
+            _check(context, plain)
+    elif clause.senses.keys() & {SOLE, EXCEPT}:
+        _check_each_of_its_kind(context, clause)
+    else:
+        _check_as_said(context, clause)
+
+
+def _check_each_of_its_kind(context: ScenarioContext, clause: Clause) -> None:
+    """What holds of those named must not of the others, and the other way round."""
+    senses = dict(clause.senses)
+    concept = senses.pop(SOLE if SOLE in senses else EXCEPT)
+    denied = {name: one for name, one in senses.items() if name != "not"}
+    denied |= {} if "not" in senses else {"not": True}
+    of_named, of_others = (senses, denied) if SOLE in clause.senses else (denied, senses)
+    _check_as_said(context, clause._replace(senses=of_named))
+    named, show = each(senses[concept]), context.factory.show
+    if concept == "viewer":
+        named = tuple(context.latest_from(one).username for one in named)
+    kinds = {"viewer": [one.username for one in context.sent], "who": show.characters, "item": show.items}
+    for other in dict.fromkeys(one for one in kinds[concept] if one not in named):
+        try:
+            _check_as_said(context, clause._replace(senses=of_others | {concept: other}))
+        except Mismatch as mismatch:
+            raise Mismatch(f"{mismatch.expected} ({other})", mismatch.actual) from None
+        except BadInput:  # it cannot even be said of them, as a pet has no words
+            if "not" not in of_others:
+                raise
+
+
+def _check_as_said(context: ScenarioContext, clause: Clause) -> None:
     negated = "not" in clause.senses
     for arguments in _calls(clause, _arguments(clause), either=False):
         failures = []

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from livehouse.core.errors import BadInput
 from pytest_livehouse.gherkin.phrases import Sentence
-from pytest_livehouse.grammar.joining import UNKNOWN, Token, joined
-from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Lexicon, key_of, stems
+from pytest_livehouse.grammar.joining import UNKNOWN, joined
+from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Lexicon, Token, key_of, stems
 from pytest_livehouse.grammar.quantities import Senses, quantities_at
 
 _LONGEST_WORDS = 6

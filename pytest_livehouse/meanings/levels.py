@@ -56,6 +56,8 @@ def measure(
         if "ever" in how or "stay" in how or (trend and "not" in how):
             values += map(read, context.history if "ever" in how else context.history[context.first_levels :])
             actual += f"; it ranged from {min(values):,} to {max(values):,}"
+        if "reach" in how and "not" in how:  # what has gone past it has reached it
+            values += [int(edge) for edge in bound[:2] if min(before, now) < edge < max(before, now)]
         expect((any if "not" in how else all)(map(bound.allows, values)), f"{what} {bound}", actual)
     if delta or (trend and not bound):
         change = {"up": now - before, "down": before - now}.get(trend or "up", abs(now - before))

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from livehouse.core.events import Flourish, Gestured, Line
+from livehouse.core.events import Flourish, Gestured, Heard, Line
 from livehouse.core.inputs import Gesture
-from livehouse.household.pats import Pats
+from livehouse.household.pats import Pats, is_a_pat
 from livehouse.household.showrunner import orders
 from livehouse.household.welcomes import Welcomes
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
@@ -67,7 +67,11 @@ def is_patted(
     if who and not context.sent:
         return does_action(context, who, "cuddle", times=times)
     if viewer:
-        context.latest_from(viewer)
+        key = context.latest_from(viewer).viewer_key
+        words = [one.comment.text for one in context.events(Heard) if one.viewer_key == key]
+        expect(
+            any(is_a_pat(context.factory.show, text) for text in words), "a pat", listed(words, "no words")
+        )
     patted = {one.character for one in context.events(Flourish) if one.motion == "on_head"}
     expect(who in patted if who else patted, f"a pat{who and f' for {who}'}", listed(patted, "no pats"))
     if count := times or bound:

@@ -6,7 +6,8 @@ from typing import Any
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Line, Thanked
 from livehouse.core.inputs import MICROS, Comment, Tip
-from pytest_livehouse.context import ScenarioContext, expect, expect_within, words_of
+from livehouse.engine.streaks import whole_tip
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, words_of
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import State, data
@@ -165,8 +166,16 @@ def thanks(
     for tipper in tippers:
         named = tips.is_named(context, tipper.username, lines)
         keys = {one.key for one in everyone if one.viewer_key == tipper.viewer_key}
+        if item and viewer:
+            given_for = _given_for(context, keys)
+            expect(item in given_for, f"{item} from {tipper.username}", listed(given_for, "no item"))
         covered = any(keys & set(one.tip_keys) for one in given)
         expect(named or (covered and (anonymous or not name)), f"thanks to {tipper.username}", told(lines))
+
+
+def _given_for(context: ScenarioContext, tip_keys: set[str]) -> list[str]:
+    receipts = filter(None, (whole_tip(context.house.store, key) for key in sorted(tip_keys)))
+    return [id for one in receipts for id in (one.item_id, one.fund_item_id, one.wish_item_id) if id]
 
 
 @checks(
