@@ -91,6 +91,18 @@ def test_a_request_waits_for_a_screen_across_a_restart(house):
     assert any(line.kind == "performance" and "Mika" in line.en and not line.unseen for line in house.lines)
 
 
+def test_those_who_got_up_to_sing_do_not_thank_in_their_sleep(house):
+    house.run_cycles(90)
+    assert house.world.humans_asleep
+    house.tip("youtube", 100, username="Mika", message="sing please")
+    assert {line.emotion for line in house.lines if line.tip_key} == {"happy"}
+
+
+def test_the_thanks_for_a_story_do_not_speak_as_if_it_had_happened(house):
+    house.tip("youtube", 50_000, username="Mika")
+    assert "episode" in said(house, "thanks") and scenes(house, "story")
+
+
 def test_an_outing_differs_each_time(house):
     for _ in range(11):
         house.tip("youtube", 5000, username="Mika", message="picnic")

@@ -34,7 +34,7 @@ NAMED = {
     "gesture.follow": "viewer", "gesture.share": "viewer", "gesture.join": "viewer", "gesture.back": "viewer",
     "gesture.crowd": "", "gesture.like": "item", "todays_topic": "item", "cue_taken": "",
     "request": "viewer item", "thanks_performance": "viewer item", "thanks_outing": "viewer item",
-    "wanting": "item", "thanks.message": "viewer",
+    "wanting": "item", "thanks.message": "viewer", "thanks_story": "viewer item",
 }  # fmt: skip
 NAMED_WHEN_BARE = {"do": "action", "still": "action", "use": "item"}
 

@@ -98,14 +98,15 @@ class ThanksRequest(RequestKind):
             if tip.item_id
             for key, _ in supporters.givers_of(step, tip)[: lines.CONTRIBUTORS]
         ]
+        wakes = _gets_them_up(step, pending, tips)
         segment = Segment(
             cues,
             about=About(tuple(dict.fromkeys([*(tip.viewer_key for tip in tips), *givers])), pending.tip_keys),
             worth_lc=max(tip.lc or step.rules.medium_lc for tip in tips),  # one that is held has no price yet
             tip_keys=pending.tip_keys,
             doing=step.compiled.label("thanking"),
-            cast=tuple(step.show.characters if facts.size == "large" else {cue.character: 0 for cue in cues}),
-            wakes=facts.size == "large",
+            cast=tuple(step.show.characters if wakes else {cue.character: 0 for cue in cues}),
+            wakes=wakes,
             tag=_TAG,
             details={"size": facts.size, "source": source, "names": names},
         )
@@ -236,12 +237,19 @@ def _tips(step: Step, pending: Pending) -> list[Receipt]:
     return [tip for key in pending.tip_keys if (tip := step.store.tip(key))]
 
 
+def _gets_them_up(step: Step, pending: Pending, tips: list[Receipt]) -> bool:
+    """Those who are up for a song or a story do not mumble their thanks from bed."""
+    bought = (step.show.items.get(tip.item_id or "") for tip in tips)
+    return pending.subject == "large" or any(item and writing.is_staged(item) for item in bought)
+
+
 def _facts(step: Step, pending: Pending, tips: list[Receipt]) -> ThanksContext:
     world = step.world
     by_viewer: dict[str, list[Receipt]] = {}
     for tip in tips:
         by_viewer.setdefault(tip.viewer_key, []).append(tip)
     gifts = sorted((_gift(step, theirs) for theirs in by_viewer.values()), key=lambda g: not g.item_id)
+    asleep = [who for who, one in world.characters.items() if one.asleep]
     filled = [tip.fund_id for tip in tips if tip.fund_id and tip.item_id]
     return ThanksContext(
         step.compiled,
@@ -251,9 +259,7 @@ def _facts(step: Step, pending: Pending, tips: list[Receipt]) -> ThanksContext:
         size=next(size for size in SIZES if size == pending.subject),
         gifts=tuple(gifts),
         contributors=tuple(name for fund_id in filled for _, name in step.store.contributors(fund_id)),
-        asleep=tuple(
-            who for who, one in world.characters.items() if one.asleep and pending.subject != "large"
-        ),
+        asleep=() if _gets_them_up(step, pending, tips) else tuple(asleep),
         recent_lines=tuple(
             line for who in step.show.humans for line in world.characters[who].recent_lines[-3:]
         ),

@@ -8,7 +8,7 @@ from msgspec import Struct, defstruct
 from livehouse.core.dice import Dice
 from livehouse.core.events import Duplicate, Size
 from livehouse.core.said import Said
-from livehouse.core.show import Show
+from livehouse.core.show import Item, Show
 from livehouse.engine import Step
 from livehouse.household import prompting
 from livehouse.household.replies import Sound, Verdict
@@ -18,6 +18,7 @@ from livehouse.rules.lines import authored_line
 from livehouse.rules.text import quoted
 
 _GIFTS = 5
+_PAID_FOR = {"performance": "asked_you_to_perform", "story": "chose_the_next_episode_do_not_spoil_it"}
 _WARMTH = {
     "small": "It is a small kindness, so keep it light and quick.",
     "medium": "They are really pleased.",
@@ -85,8 +86,7 @@ def _gift(compiled: CompiledShow, gift: Gift) -> str:
         "is": "a regular" if gift.regular else "",
         "message": gift.message,
         "sent": gift.gift_name,
-        "asked_you_to_perform" if _is_performance(compiled.show, gift) else "bought": gift.item_id
-        and named(gift.item_id),
+        _PAID_FOR.get(_kind_of(compiled.show, gift), "bought"): gift.item_id and named(gift.item_id),
         "filled_the_fund_for" if gift.item_id else "saving_towards_not_bought_yet": gift.fund_item_id
         and named(gift.fund_item_id),
         "already_had" if gift.item_id else "already_experienced": gift.instead_of and named(gift.instead_of),
@@ -145,15 +145,19 @@ def _pool(context: ThanksContext, gift: Gift) -> str:
     )
 
 
+def is_staged(item: Item) -> bool:
+    return item.is_occasion or item.kind == "story"
+
+
 def item_pool(show: Show, item_id: str, warmth: str = "", drowsy: bool = False) -> str:
-    """A dance is not unwrapped, or kept for the morning."""
-    if (item := show.items.get(item_id)) and item.is_occasion:
+    """A dance is not unwrapped or kept for the morning, and a story has yet to happen."""
+    if (item := show.items.get(item_id)) and is_staged(item):
         return f"thanks_{item.kind}"
     return "thanks.drowsy_item" if drowsy else f"thanks.item.{warmth}".rstrip(".")
 
 
-def _is_performance(show: Show, gift: Gift) -> bool:
-    return gift.item_id in show.items and show.items[gift.item_id].kind == "performance"
+def _kind_of(show: Show, gift: Gift) -> str:
+    return show.items[gift.item_id].kind if gift.item_id in show.items else ""
 
 
 def _warmth(context: ThanksContext, lc: int) -> str:
