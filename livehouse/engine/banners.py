@@ -9,6 +9,7 @@ from livehouse.core.records import Receipt
 from livehouse.core.show import Text
 from livehouse.engine.step import Step
 from livehouse.rules.money import decimal_text
+from livehouse.rules.running_order import text_ms
 from livehouse.store import owed
 from livehouse.store.owed import OwedBanner
 
@@ -16,7 +17,7 @@ MAX_TEST_BANNERS = 3
 _ALONE_MS = {"small": 3500, "medium": 6000, "large": 9000}
 _BUSY_MS = {"small": 3000, "medium": 3500, "large": 5000}
 _NOTICE_MS = 2000
-_WORDS_MS = 4500  # to read words that come late, unless another banner waits
+_LEAST_WORDS_MS, _MOST_WORDS_MS = 4500, 20_000  # to read its message, unless another banner waits
 _LEAST_MS = 1500  # before a larger tip takes its place
 _MOST_ALONE = {"small": 1, "medium": 4, "large": 2}  # with more than this many waiting, they share
 _SHARED, _SHARED_MS = 9, 3000
@@ -62,8 +63,12 @@ def add_words(step: Step, tip_key: str, message: str) -> None:
     air = step.world.air
     if (slot := air.banner) and not slot.shared and slot.tip_keys[:1] == (tip_key,):
         if not air.banners_due:
-            slot.until_wall_ms = WallMs(max(slot.until_wall_ms, step.now + _WORDS_MS))
+            slot.until_wall_ms = WallMs(max(slot.until_wall_ms, step.now + _words_ms(message)))
         step.emit(BannerWords(tip_key, message, max(0, slot.until_wall_ms - step.now)))
+
+
+def _words_ms(message: str) -> int:
+    return min(max(text_ms(message), _LEAST_WORDS_MS), _MOST_WORDS_MS)
 
 
 def add_test(step: Step, banner: Banner) -> None:
@@ -131,6 +136,8 @@ def start(step: Step) -> None:
     banners = [one if one.tip_key in air.passed_tip_keys else replace(one, message="") for one in banners]
     keys = tuple(row.tip_key for rows in tippers for row in rows)
     air.banners_due = len(waiting) > 1 or not len(keys) == len(due) < _TIPS_AT_ONCE
+    if len(banners) == 1 and banners[0].message and not air.banners_due:
+        duration_ms = max(duration_ms, _words_ms(banners[0].message))
     air.last_banner = size
     _put_up(step, banners, [len(rows) for rows in tippers], keys, duration_ms)
 

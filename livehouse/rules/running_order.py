@@ -31,7 +31,7 @@ RANKS = {
 }
 
 
-def _text_ms(text: str) -> int:
+def text_ms(text: str) -> int:
     if text.isascii():
         return len(text) * _LATIN_CHAR_MS
     latin = len(text.encode("ascii", "ignore"))
@@ -40,14 +40,14 @@ def _text_ms(text: str) -> int:
 
 @lru_cache(maxsize=256)  # a line is measured each time that a wait is reckoned
 def _line_ms(ja: str, en: str) -> int:
-    ja_ms, en_ms = _text_ms(ja), _text_ms(en)
+    ja_ms, en_ms = text_ms(ja), text_ms(en)
     return _GLANCE_MS + (ja_ms if ja_ms > en_ms else en_ms)
 
 
 def reading_ms(cue: Cue) -> int:
     """A viewer reads the comment that it quotes, and then their own language. It is real time."""
     own_ms = _line_ms(cue.ja, cue.en)
-    return own_ms + _text_ms(cue.comment.text[:_QUOTED_CHARS]) * 3 // 4 if cue.comment else own_ms
+    return own_ms + text_ms(cue.comment.text[:_QUOTED_CHARS]) * 3 // 4 if cue.comment else own_ms
 
 
 def length_ms(segment: Segment) -> int:

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from livehouse import Simulation
-from livehouse.core.events import BannerShown, Cut, Line, SceneEnded, SceneStarted, Thanked
+from livehouse.core.events import BannerShown, BannerWords, Cut, Line, SceneEnded, SceneStarted, Thanked
 from livehouse.core.inputs import ClearScreen, Mute, Removal, ScreenChanged, Shown
 from livehouse.mock import AUDIENCES
 from livehouse.rules.running_order import MAX_PAID, MAX_UNPAID
@@ -283,3 +283,9 @@ def test_a_voice_holds_the_next_line_back(house):
     house.send(Shown(house.lines[0].seq, hold_ms=20_000))
     house.wait(21)
     assert house.lines[1].house_ms - house.lines[0].house_ms == 20_000
+
+
+@pytest.mark.parametrize(("times", "stay_ms"), [(1, 6000), (10, 15_000), (25, 20_000)])
+def test_a_banner_stays_for_as_long_as_its_message_takes_to_read(house, times, stay_ms):
+    house.tip("youtube", 200, message="いつも楽しく見ています。" * times)
+    assert [one.duration_ms for one in house.events_of(BannerWords)] == [stay_ms]

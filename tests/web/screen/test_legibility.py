@@ -251,3 +251,40 @@ async def test_four_who_talk_in_one_room_stand_apart(screen):
         for talkers in (["sara", "haru"], ["john", "aki", "haru"], ["john", "sara", "aki", "haru"]):
             xs = await page.evaluate(places, [screen.state, screen.show, room, talkers])
             assert min(b - a for a, b in pairwise(xs)) >= 20, (room, xs)
+
+
+@pytest.mark.parametrize("layout", [PHONE, (960, 540)])
+@pytest.mark.parametrize(
+    "message",
+    ["I have watched every day since my operation, and you kept me company. " * 3, MESSAGE * 6, "w" * 200],
+)
+async def test_a_long_message_is_paged_to_its_end(screen, layout, message):
+    page = await screen.open(layout)
+    fields = {"platform": "youtube", "amount": "5000", "currency": "JPY", "lc": 5000, "size": "large"}
+    banner = Banner(tip_key="k", name="Mika", effects=(), item_id="tv", message=message.strip(), **fields)
+    screen.event(BannerShown, banners=[banner], tips=[1], tip_keys=(), duration_ms=20_000)
+    pages = {}
+    for _ in range(9):
+        await screen.wait(2, step_s=2)
+        await assert_legible(page)
+        node = await page.locator(".banner .message").element_handle()
+        pages[await node.evaluate("(node) => node.number ??= performance.now()")] = await node.text_content()
+    assert "".join("".join(pages.values()).split()) == "".join(message.split())
+
+
+@pytest.mark.parametrize("layout", [PHONE, (960, 540)])
+@pytest.mark.parametrize("count", [5, 9, 28])
+async def test_long_names_in_a_crowd_can_be_told_apart(screen, layout, count):
+    page = await screen.open(layout)
+    names = [
+        f"@{('long_viewer_name_here_', 'ながいなまえのしちょうしゃさん')[n % 2]}{n:02}" for n in range(count)
+    ]
+    fields = {"platform": "youtube", "amount": "200", "currency": "JPY", "lc": 200, "size": "medium"}
+    banners = [Banner(tip_key=name, name=name, effects=(), **fields) for name in names]
+    screen.event(BannerShown, banners=banners, tips=[1] * count, tip_keys=(), duration_ms=3000)
+    await screen.wait()
+    await assert_legible(page)
+    shown = await page.locator(".banner .who").evaluate_all(
+        "(nodes) => nodes.filter((one) => one.scrollWidth <= one.clientWidth).map((one) => one.textContent)"
+    )
+    assert len(set(shown)) == count and (count > 5 or shown == names)

@@ -1,6 +1,7 @@
 // The banner of a tip, and the counter of a gift streak.
 
-import { byId, el, fill, fit, fundName, grouped, icon, inBoth, itemIcon, itemName, shorten } from "./dom.js";
+import { byId, el, fill, fit, fundName, grouped, icon, inBoth, itemIcon, itemName, setText, shorten } from "./dom.js";
+import { inPages } from "./pages.js";
 import { paid } from "./prices.js";
 
 // So that the next banner takes this one's place with no blink between.
@@ -8,7 +9,26 @@ const LINGER_MS = 200;
 // With more names than this there is no room for their pictures.
 const MOST_WITH_PICTURES = 9;
 const COMBO_MS = 6000;
-const MOST_MESSAGE_CHARS = 72;
+const MESSAGE_PAGE_CHARS = 72;
+const LEAST_PAGE_MS = 2500;
+const MOST_ROWS = { shared: 5, crowd: 10 };
+const LEAST_NAME_CHARS = 5;
+
+// From the middle, since it is often the end that tells two names apart.
+function elided(name, most) {
+  const letters = [...name];
+  const head = Math.ceil(most / 2);
+  return letters.length > most ? `${letters.slice(0, head).join("")}…${letters.slice(head + 1 - most).join("")}` : name;
+}
+
+// Names stay whole while there are rows for them.
+function fitNames(list, mostRows) {
+  const nodes = [...list.querySelectorAll(".who")];
+  const names = nodes.map((node) => node.textContent);
+  const isTooTall = () => list.offsetHeight > mostRows * list.firstChild.offsetHeight;
+  for (let most = Math.max(...names.map((name) => name.length)); most >= LEAST_NAME_CHARS && isTooTall(); most--)
+    nodes.forEach((node, at) => setText(node, elided(names[at], most)));
+}
 
 export class Banners {
   constructor({ sprites, report, onShow }) {
@@ -18,16 +38,29 @@ export class Banners {
   play({ seq, banners, tips, duration_ms: durationMs }) {
     this.current = { seq, tipKey: banners[0].tip_key, untilMs: performance.now() + durationMs + LINGER_MS };
     this.draw(banners.map((banner, at) => ({ ...banner, tips: tips[at] })));
+    if (banners.length === 1 && banners[0].message) this.setMessage(banners[0].message, durationMs);
     this.report({ type: "shown", seq });
     this.onShow(banners[0]);
   }
 
   addWords({ tip_key: tipKey, message, duration_ms: durationMs }) {
-    const said = byId("banner-slot").querySelector(".said");
-    if (!said || this.current?.tipKey !== tipKey) return;
+    if (!byId("banner-slot").querySelector(".said") || this.current?.tipKey !== tipKey) return;
     this.current.untilMs = performance.now() + durationMs + LINGER_MS;
-    said.lastChild.replaceWith(el("message", shorten(message, MOST_MESSAGE_CHARS)));
+    this.setMessage(message, durationMs);
+  }
+
+  setMessage(message, durationMs) {
+    const pages = inPages(message, MESSAGE_PAGE_CHARS);
+    Object.assign(this.current, { pages, pageMs: Math.max(LEAST_PAGE_MS, durationMs / pages.length) });
+    this.turnPage(performance.now());
+  }
+
+  turnPage(sinceMs) {
+    const { pages, pageMs } = this.current;
+    const said = byId("banner-slot").querySelector(".said");
+    said.lastChild.replaceWith(el("message", pages.shift()));
     fit(said.closest(".words"));
+    this.current.turnMs = pages.length ? sinceMs + pageMs : Infinity;
   }
 
   endCombo(tipKeys) {
@@ -47,6 +80,7 @@ export class Banners {
   tick(nowMs) {
     if (nowMs > this.combo?.untilMs) this.setCombo(null);
     if (nowMs > this.current?.untilMs) this.hide();
+    else if (nowMs > this.current?.turnMs) this.turnPage(this.current.turnMs);
   }
 
   hide() {
@@ -66,17 +100,13 @@ export class Banners {
     }
     document.body.dataset.banner = banner.dataset.size = tips[0].size;
     fill(byId("banner-slot"), banner);
-    if (!isCrowd) banner.querySelectorAll(".words, .caption, .who").forEach(fit);
+    if (tips.length > 1) fitNames(banner.querySelector(".tippers"), isCrowd ? MOST_ROWS.crowd : MOST_ROWS.shared);
+    else banner.querySelectorAll(".words, .caption, .who").forEach(fit);
   }
 
   single(tip) {
     const amount = [shorten(paid(tip), 24), tip.tips > 1 && `+${tip.tips - 1}`].filter(Boolean).join(" ");
-    const message = shorten(tip.message, MOST_MESSAGE_CHARS);
-    const said = el(
-      "said",
-      amount && el("amount", amount),
-      message ? el("message", message) : el("thanks", "ありがとう！ Thank you!"),
-    );
+    const said = el("said", amount && el("amount", amount), el("thanks", "ありがとう！ Thank you!"));
     return [
       this.gift(tip),
       el(

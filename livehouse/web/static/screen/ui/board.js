@@ -4,7 +4,7 @@ import { byId, el, fill, icon, inBoth, meter } from "./dom.js";
 
 const TURN_MS = 9000;
 const SHOP = "shop";
-// Longer than any one banner stays.
+// Longer than a banner stays, unless its message is long.
 const MOST_COVERED_MS = 12_000;
 
 function draw(name, { title, rows, urgent }, sprites) {

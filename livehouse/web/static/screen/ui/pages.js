@@ -1,4 +1,4 @@
-// Cuts a long line into pages that each fit the subtitle box, and shares its time among them.
+// Cuts a long line into pages that each fit their box, and shares its time among them.
 
 const PAGE_CHARS = { ja: 44, en: 120 };
 const MOST_PAGES = 12;
@@ -51,4 +51,15 @@ export function paginate({ ja, en }, names, fits) {
     if (count >= MOST_PAGES || pages.every(fits))
       return pages.map((page, i) => ({ ...page, endShare: (i + 1) / pages.length }));
   }
+}
+
+// Each has `most` characters or fewer. They part between words, if that can be done.
+export function inPages(text, most) {
+  const gaps = gapsIn(text, []);
+  const least = Math.ceil(text.length / most);
+  for (let count = least; count <= least + 2; count++) {
+    const pages = cut(text, count, gaps).filter(Boolean);
+    if (pages.every((page) => page.length <= most)) return pages;
+  }
+  return text.match(new RegExp(`.{1,${most}}`, "gsu"));
 }
