@@ -1,7 +1,7 @@
 """What the stock steps of one scenario share: the house, who has visited, and what has happened lately."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
@@ -124,7 +124,9 @@ class ScenarioContext:
         self._comment_wall_ms = -1
         self._house: Simulation | None = None
         self.first_event = self._calls_before = 0
-        self._last_event: int | None = None
+        self.sent_house_ms = 0  # when the latest was sent
+        self._places: tuple[int, int | None] | None = None
+        self._is_in_view: Callable[[int], bool] | None = None
         if factory.houses:  # an autouse fixture has asked for it
             self._watch(factory.houses[0])
 
@@ -198,12 +200,35 @@ class ScenarioContext:
     @contextmanager
     def looking_between(self, first: int, last: int | None) -> Iterator[None]:
         """They are places among the factory's events."""
-        before = self.first_event, self._last_event
-        self.first_event, self._last_event = first, last
+        before, self._places = self._places, (first, last)
         try:
             yield
         finally:
-            self.first_event, self._last_event = before
+            self._places = before
+
+    @contextmanager
+    def looking_at(self, is_in_view: Callable[[int], bool]) -> Iterator[None]:
+        """It is given an event's house time."""
+        before = self._is_in_view
+        self._is_in_view = lambda ms: is_in_view(ms) and (not before or before(ms))
+        try:
+            yield
+        finally:
+            self._is_in_view = before
+
+    @contextmanager
+    def speaking_of(self, message: Message) -> Iterator[None]:
+        """As if nothing else had been sent."""
+        before = self.sent, self.first_sent
+        self.sent, self.first_sent = [message], 0
+        try:
+            yield
+        finally:
+            self.sent, self.first_sent = before
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self._places or self._is_in_view)
 
     @contextmanager
     def keeping_forced(self) -> Iterator[None]:
@@ -237,11 +262,13 @@ class ScenarioContext:
     def events(self, kind: type[E], *, ever: bool = False) -> list[E]:
         self.house.driver.flush()
         self.looked_back = True
-        return [
+        first, last = self._places or (0 if ever else self.first_event, None)
+        found = [
             event
-            for event in self.factory.events[0 if ever else self.first_event : self._last_event]
+            for event in self.factory.events[first:last]
             if isinstance(event, kind) and event.house_ms <= self._until_house_ms
         ]
+        return [event for event in found if self._is_in_view(event.house_ms)] if self._is_in_view else found
 
     def requests(self) -> list[Request]:
         kept = self.script.requests
@@ -288,6 +315,7 @@ class ScenarioContext:
 
     def _submit(self, messages: tuple[Message, ...]) -> None:
         unanswered = self.house.wall_ms == self._comment_wall_ms
+        self.sent_house_ms = self.house.house_ms
         self.house.submit(*messages)
         if unanswered or not all(isinstance(message, Tip) for message in messages):
             self._comment_wall_ms = self.house.wall_ms

@@ -31,6 +31,7 @@ _PHRASE = re.compile(
     r"リスナー|^[誰彼]|[\d数]人"
     r"|後に|..と..|さんと"
 )
+_NO_NAME = re.compile(r"^(?:[Aa]n?|[Ss]omeone|[Ss]omebody) [a-z]| (?:almost|nearly|but|except|than)\b")
 
 
 class Defined(NamedTuple):
@@ -92,6 +93,8 @@ def _defined(
         if not mine and (not stock or _doubts_viewer(stock[0], step, keyword, talk)):
             if clauses := _clauses(step, keyword, show, talk):
                 return Defined(step, keyword, list(clauses))
+            if stock and _NO_NAME.search(stock[0].arguments["viewer"]):
+                stock = []
             if not stock and (step.datatable or step.docstring is not None):
                 what = "table" if step.datatable else "doc string"
                 raise BadInput(

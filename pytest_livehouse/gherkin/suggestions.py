@@ -31,6 +31,7 @@ def why_unknown(
 ) -> str:
     found = readings(text, show, mechanics)
     places = {place for one in found if not one.problem for place in one.step.keywords}
+    places = set() if keyword in places else places  # it fits a wording only by taking a phrase for a name
     places |= {one.type for one in own if one.type and one.parser.is_matching(text)}
     places = places or {place for place in _KEYWORDS if _parses(text, place, show, talk)}
     if places:

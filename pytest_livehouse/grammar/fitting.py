@@ -1,18 +1,18 @@
 """Gives each word of a clause a place in one meaning."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import islice, product
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from pytest_livehouse.grammar.focus import EXCEPT, SOLE
+from pytest_livehouse.grammar.focus import AMONG, EXCEPT, SOLE
 from pytest_livehouse.grammar.lexicon import FILLER, Several, Token
 from pytest_livehouse.grammar.meaning import VALUED, Meaning
 from pytest_livehouse.grammar.quantities import Senses
 
 _MAX_CHOICES = 512
 _ON_ANY_CHECK = frozenset(
-    {"not", "ever", "now", "within", "after", "eventually", "time", "span", SOLE, EXCEPT}
+    {"not", "ever", "now", "within", "after", "eventually", "time", "span", SOLE, EXCEPT, AMONG}
 )
 _ON_ANY_DEED = frozenset({"after", "ago", "done", "now", "time", "tomorrow"})
 # Who a viewer is. Any deed of a viewer may say so.
@@ -22,6 +22,7 @@ _SCENERY = frozenset(
     {"house", "again", "only", "before", "first", "last", "each", "fresh", "stay", "else", "watch", "contain"}
     | {"at_once", "together", "daily", "whole", "name", "become", "recent", "original", "order"}
 )
+_NOTED = ("at_once", "reach", "soon", "total", "heads", "by_then", "arrive", "nearly", "worded")
 _DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}
 
@@ -42,13 +43,10 @@ def fits(
     spare = {FILLER} if meaning.checks else _SCENERY | {FILLER}
     if not any(token.senses.keys() & _DOING for token in tokens):
         spare = spare - {"name"}  # `her name is "Mi"` is no comment
-    noted = ["at_once", "reach"]  # whatever other place its word takes
+    noted = [*_NOTED]  # whatever other place its word takes
     if "viewer" in allowed and not meaning.checks:
         allowed, noted = allowed | TRAITS, [*noted, "newcomer"]
-    options = [
-        [name for name in token.senses if name in allowed] + [FILLER] * (not spare.isdisjoint(token.senses))
-        for token in tokens
-    ]
+    options = [_places(token, meaning, allowed, spare) for token in tokens]
     if not all(options):
         return
     for names in islice(product(*options), _MAX_CHOICES):
@@ -79,11 +77,27 @@ def fits(
         else:
             if any(senses[one] not in senses for one in (SOLE, EXCEPT) if one in senses):
                 continue
-            senses |= {name: True for name in noted if any(name in token.senses for token in tokens)}
+            senses |= {name: one.senses[name] for one in tokens for name in noted if name in one.senses}
             yield (
-                (cost, age, meaning.general, len(senses.keys() - meaning.allows), -len(meaning.needs)),
+                (
+                    cost,
+                    age,
+                    meaning.general,
+                    len(senses.keys() - meaning.allows - {*_NOTED}),
+                    -len(meaning.needs),
+                ),
                 senses,
             )
+
+
+def _places(token: Token, meaning: Meaning, allowed: Set[str], spare: Set[str]) -> list[str]:
+    """A word that changes what is said must make a difference, or the meaning is not the one."""
+    senses = token.senses
+    if meaning.checks and "untestable" in senses:
+        return []
+    if "decisive" in senses or (meaning.checks and "claim" in senses):
+        return [name for name in senses if name in allowed and (name in meaning.heeds or name == "again")]
+    return [name for name in senses if name in allowed] + [FILLER] * (not spare.isdisjoint(senses))
 
 
 def _clash(one: Any, other: Any) -> bool:

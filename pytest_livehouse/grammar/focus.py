@@ -1,21 +1,76 @@
-"""`only Mika` and `everyone but Bob`, which also say something of all who are not named."""
+"""`only Mika`, `everyone but Bob` and `both tips`, which speak of more than they name."""
 
+import re
+from typing import NamedTuple
+
+from livehouse.core.errors import BadInput
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
 
 SOLE, EXCEPT = "sole", "except"  # each has the concept that it singles out
+AMONG = "among"
 
+_PLACES = {"first": 0, "earlier": 0, "second": 1, "third": 2, "last": -1, "latest": -1}
+_PLURAL_AFTER = ("the", "her", "his", "their", "'s", "those", "these")
+_NOUNS = {
+    "tip": "tip|donation|gift|super ?chat|banner|wish|投げ銭|スパチャ|スーパーチャット|ギフト|バナー",
+    "comment": "comment|reply|repli|コメント",
+    "words": "message|メッセージ",
+    "sender": "tipper|follower|commenter",
+    "fund": "fund|積立|積み立て",
+}
 _PEOPLE = ("viewer", "who")
-_BUT = ("but", "except", "other than", "besides")
+_BUT = ("but", "except", "other than", "besides", "apart from")
 _TRAILING = ("だけ", "のみ", "しか", "alone")
 _VERBS = {"thank", "reply", "greet", "own", "buy"}
 _THEIRS = {ENDING, "comment", "tip", "name"}  # みかのコメントだけ
 
 
-def focused(tokens: list[Token]) -> list[Token]:
+class Among(NamedTuple):
+    """Each of the messages of one kind, or the one in that place."""
+
+    kind: str
+    least: int
+    place: int | None
+
+    def __str__(self) -> str:
+        return (
+            f"every {self.kind}" if self.place is None else f"{self.kind}s, number {self.place + 1 or 'last'}"
+        )
+
+
+def counted(tokens: list[Token]) -> list[Token]:
+    for at, noun in enumerate(tokens):
+        text = noun.text.strip().lower()
+        kind = next(
+            (kind for kind, words in _NOUNS.items() if re.fullmatch(f"(?:{words})(?:e?s)?", text)), ""
+        )
+        before = [one for one in tokens[:at] if one.text not in ("of", "の")][-2:]
+        if not (kind and before):
+            continue
+        word = before[-1].text.strip().lower()
+        lead = (
+            before[0] if word == "the" and before[0].senses.keys() & {"all", "each", "heads"} else before[-1]
+        )
+        if word in _PLACES and before[0].text.lower() in _PLURAL_AFTER and kind != "fund":
+            if any("ignore" in one.senses for one in tokens):  # `the second tip` may be a repeat
+                continue
+            rest = [one for one in tokens if one is not before[-1]]
+            return [Token("", {AMONG: Among(kind, 1, _PLACES[word])}), *rest]
+        is_plural = text.endswith("s") and word in _PLURAL_AFTER
+        if is_plural or lead.senses.keys() & {"all", "each", "heads"} or (word == "no" and kind == "tip"):
+            if kind == "fund":
+                raise BadInput("name each fund, in a clause of its own")
+            return [Token("", {AMONG: Among(kind, lead.senses.get("heads", 1), None)}), *tokens]
+    return tokens
+
+
+def focused(tokens: list[Token], checking: bool) -> list[Token]:
+    """A deed can be done by `only Mika`. That `only John` sleeps can be checked, and not brought about."""
     for at, token in enumerate(tokens):
-        if "only" in token.senses and (concept := _singled_out(tokens, at)):
+        concept = _singled_out(tokens, at) if "only" in token.senses else ""
+        if concept and (checking or concept == "who"):
             return [*tokens[:at], Token(token.text, {SOLE: concept}), *tokens[at + 1 :]]
-        if token.text in (*_BUT, "以外") and (reworded := _with_exception(tokens, at)):
+        if checking and token.text in (*_BUT, "以外") and (reworded := _with_exception(tokens, at)):
             return reworded
     return tokens
 

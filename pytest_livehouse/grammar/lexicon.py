@@ -42,6 +42,15 @@ class Several(NamedTuple):
     group: bool = False  # the family: one of them speaks for all
 
 
+class Period(int):
+    """A part of the day: the minute at which a step sets it, and the `hours` in which a check looks."""
+
+    @property
+    def hours(self) -> tuple[int, int]:
+        start, end = data()["periods"][str(self)]
+        return start * 60, end * 60
+
+
 class State(NamedTuple):
     """A plain word for a stat: Given sets it `to`, and Then accepts from `low` to `high`."""
 
@@ -143,7 +152,9 @@ class Lexicon:
         if concept == "state":
             return State(*data()["states"][id])
         if concept in ("time", "date"):
-            return int(id) if concept == "time" else date.fromisoformat(id)
+            return Period(id) if concept == "time" else date.fromisoformat(id)
+        if concept == "heads":
+            return int(id)
         return Several(tuple(id.split("|")), True) if "|" in id else id or True
 
     def _entries(self) -> Iterator[tuple[str, str, Any]]:

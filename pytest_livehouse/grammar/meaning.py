@@ -5,7 +5,7 @@ import pkgutil
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import TypeVar
 
@@ -43,6 +43,11 @@ class Meaning:
     @property
     def checks(self) -> bool:
         return "then" in self.keywords
+
+    @cached_property
+    def heeds(self) -> frozenset[str]:
+        """The concepts that make a difference to it. It merely allows the others."""
+        return frozenset(PLURALS.get(name, name.rstrip("_")) for name in self.parameters).union(*self.needs)
 
 
 _registered: list[Meaning] = []

@@ -71,6 +71,12 @@ class Clause(NamedTuple):
     senses: Senses
     order: "tuple[str, Clause] | None" = None  # "before" or "after", and what
 
+    def without(self, *names: str) -> "Clause":
+        return self._replace(senses={name: one for name, one in self.senses.items() if name not in names})
+
+    def along_with(self, name: str, value: Any) -> "Clause":
+        return self._replace(senses=self.senses | {name: value})
+
     def __str__(self) -> str:
         parts = [
             name if value is True else f"{name} {_shown(value)}"

@@ -65,7 +65,11 @@ def _japanese(tokens: list[Token], verb: int) -> Iterator[Role]:
         if not token.senses.keys() & {ENDING, "say"}:
             break
     has_object = any(at > subject and particle in ("に", "を", "へ") for at, particle in marked)
-    if has_object and all(one.senses.keys() & {ENDING, "say", "not"} for one in tokens[verb + 1 :]):
+    is_topic = dict(marked)[subject] != "が"  # みかは返事がある
+    is_done = tokens[verb + 1 : verb + 2] and tokens[verb + 1].text in ("を", "する", "し")
+    if (has_object or (is_done and not is_topic)) and all(
+        one.senses.keys() & {ENDING, "say", "not"} for one in tokens[verb + 1 :]
+    ):
         yield subject, True
 
 

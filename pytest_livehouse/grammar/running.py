@@ -1,28 +1,22 @@
-"""Runs a clause: its lists, its `not`, and its `after` or `within`."""
-
-from collections.abc import Iterator
-from functools import partial
-from itertools import product
-from typing import Any
+"""Runs a clause, and lets the time pass that it speaks of: `at 5pm`, `after`, `within` or `for`."""
 
 from livehouse.core.clock import CYCLE_MS, DAY_CYCLES, SECOND_MS
 from livehouse.core.errors import BadInput
 from livehouse.core.events import SceneStarted
-from pytest_livehouse.context import LAST_SEEN, Mismatch, ScenarioContext
+from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
-from pytest_livehouse.grammar.fitting import each
-from pytest_livehouse.grammar.focus import EXCEPT, SOLE
+from pytest_livehouse.grammar.calling import do
 from pytest_livehouse.grammar.lexicon import Several
-from pytest_livehouse.grammar.meaning import PLURALS, REST
 from pytest_livehouse.grammar.parsing import Clause
+from pytest_livehouse.grammar.qualifying import COUNTS, check
 from pytest_livehouse.grammar.quantities import Window
-from pytest_livehouse.grammar.sequence import beside
 from pytest_livehouse.meanings.viewers import introduced
 from pytest_livehouse.meanings.waiting import await_cycle, time_comes
 from pytest_livehouse.steps.passing import time_passes
 
 EVENTUALLY = Span(DAY_CYCLES, 0)
 _AWAITED_S = 60  # under Given, where it should have happened already
+_MOMENT_MS = 30_000
 _LONGEST_AWAITED = Span(7 * DAY_CYCLES, 0)
 
 
@@ -43,6 +37,8 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
     senses = clause.senses
     if "tomorrow" in senses and "tomorrow" not in clause.meaning.allows:
         context.house.run_days()
+    _refuse_misreading(clause)
+    began_ms = context.house.house_ms if "after" in senses else 0
     if "after" in senses:
         time_passes(context, senses["after"])
     if "time" in senses and "time" not in clause.meaning.allows:
@@ -53,8 +49,7 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
         await_cycle(context)
     try:
         if not clause.meaning.checks:
-            for arguments in _calls(clause, _arguments(clause, table), either=False):
-                clause.meaning.run(context, **arguments)
+            do(context, clause, table)
             if "ago" in senses:
                 with context.keeping_forced():
                     time_passes(context, senses["ago"])
@@ -64,104 +59,43 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
             _check_throughout(context, clause, lasting)
         elif span := lasting or senses.get("within") or ("eventually" in senses and EVENTUALLY):
             _check_within(context, clause, span)
+        elif "after" in senses and senses.keys().isdisjoint({*COUNTS, "not", "by_then", "now", "stay"}):
+            _check_at_the_end(context, clause, began_ms)
         else:
-            _check(context, clause)
+            check(context, clause)
     except Mismatch as mismatch:
         raise ClauseFailed(mismatch, clause) from None
 
 
-def _arguments(clause: Clause, table: list[list[str]] | None = None) -> dict[str, Any]:
-    senses, arguments = clause.senses, dict[str, Any]()
-    for name in clause.meaning.parameters:
-        if name == "datatable":
-            arguments[name] = table
-        elif name == REST:
-            taken = {PLURALS.get(one, one) for one in clause.meaning.parameters}
-            arguments |= {concept: value for concept, value in senses.items() if concept not in taken}
-        elif name == "negated":
-            arguments[name] = "not" in senses
-        elif name in PLURALS and PLURALS[name] in senses:
-            arguments[name] = list(each(senses[PLURALS[name]]))
-        elif name.rstrip("_") in senses:
-            arguments[name] = senses[name.rstrip("_")]
-    return arguments
+def _refuse_misreading(clause: Clause) -> None:
+    senses = clause.senses
+    is_shared = "crowd" in senses or any(isinstance(one, Several) for one in senses.values())
+    if "total" in senses and is_shared and not clause.meaning.checks:
+        raise BadInput("give the number for each of them, and not the total")
+    if (
+        "ago" in senses
+        and senses.keys() & {"bedtime", "waking", "time"}
+        and senses["ago"].cycles < DAY_CYCLES
+    ):
+        raise BadInput("give the time itself, as in `it is 21:00`")
 
 
-def _calls(clause: Clause, arguments: dict[str, Any], *, either: bool) -> Iterator[dict[str, Any]]:
-    """One for each choice from the lists of one kind: those with `or`, or those with `and`."""
-    lists = {
-        name: value.values
-        for name, value in arguments.items()
-        if isinstance(value, Several) and (value.any == either or not clause.meaning.checks)
-    }
-    for choice in product(*lists.values()):
-        yield arguments | dict(zip(lists, choice, strict=True))
-
-
-def _check(context: ScenarioContext, clause: Clause) -> None:
-    if clause.order:
-        (side, other), plain = clause.order, clause._replace(order=None)
-        affirmed = plain._replace(senses={name: one for name, one in plain.senses.items() if name != "not"})
-        if affirmed == plain:
-            _check(context, plain)  # which waits for what is due
-        with beside(context, partial(_check, context, affirmed), side, partial(_check, context, other)):
-            _check(context, plain)
-    elif clause.senses.keys() & {SOLE, EXCEPT}:
-        _check_each_of_its_kind(context, clause)
-    else:
-        _check_as_said(context, clause)
-
-
-def _check_each_of_its_kind(context: ScenarioContext, clause: Clause) -> None:
-    """What holds of those named must not of the others, and the other way round."""
-    senses = dict(clause.senses)
-    concept = senses.pop(SOLE if SOLE in senses else EXCEPT)
-    denied = {name: one for name, one in senses.items() if name != "not"}
-    denied |= {} if "not" in senses else {"not": True}
-    of_named, of_others = (senses, denied) if SOLE in clause.senses else (denied, senses)
-    _check_as_said(context, clause._replace(senses=of_named))
-    named, show = each(senses[concept]), context.factory.show
-    if concept == "viewer":
-        named = tuple(context.latest_from(one).username for one in named)
-    kinds = {"viewer": [one.username for one in context.sent], "who": show.characters, "item": show.items}
-    for other in dict.fromkeys(one for one in kinds[concept] if one not in named):
-        try:
-            _check_as_said(context, clause._replace(senses=of_others | {concept: other}))
-        except Mismatch as mismatch:
-            raise Mismatch(f"{mismatch.expected} ({other})", mismatch.actual) from None
-        except BadInput:  # it cannot even be said of them, as a pet has no words
-            if "not" not in of_others:
-                raise
-
-
-def _check_as_said(context: ScenarioContext, clause: Clause) -> None:
-    negated = "not" in clause.senses
-    for arguments in _calls(clause, _arguments(clause), either=False):
-        failures = []
-        for choice in _calls(clause, arguments, either=True):
-            LAST_SEEN.set(("so", "it is so"))
-            try:
-                clause.meaning.run(context, **choice)
-            except Mismatch as mismatch:
-                failures.append(mismatch)
-            else:
-                if negated:
-                    expected, actual = LAST_SEEN.get()
-                    raise Mismatch(f"not {expected}", actual)
-                break
-        else:
-            if not negated:
-                expected, actual = (
-                    dict.fromkeys(str(getattr(one, side)) for one in failures)
-                    for side in ("expected", "actual")
-                )
-                raise Mismatch(" or ".join(expected), " | ".join(actual))
+def _check_at_the_end(context: ScenarioContext, clause: Clause, began_ms: int) -> None:
+    """What is said to happen `an hour later` did not happen at once."""
+    ended_ms = began_ms + clause.senses["after"].wall_seconds(1) * SECOND_MS
+    from_ms = max(ended_ms - CYCLE_MS, (began_ms + ended_ms) // 2) if ended_ms - began_ms > _MOMENT_MS else 0
+    check(context, clause)
+    try:
+        with context.looking_at(lambda house_ms: house_ms >= from_ms):
+            check(context, clause)
+    except Mismatch:
+        raise Mismatch(f"that after {clause.senses['after']}", "it came sooner. Write `within`.") from None
 
 
 def _await(context: ScenarioContext, clause: Clause) -> None:
     """Time passes until it is so."""
     try:
-        _check(context, clause)
+        check(context, clause)
     except Mismatch:
         with context.keeping_forced():
             _check_within(context, clause, Span(0, _AWAITED_S) if context.setting_up else _LONGEST_AWAITED)
@@ -178,8 +112,8 @@ def _check_throughout(context: ScenarioContext, clause: Clause, span: Span) -> N
     while (left_ms := deadline_ms - house.house_ms) > 0:
         house.wait(max(0.001, min(left_ms, CYCLE_MS) / SECOND_MS / house.world.time_scale))
         if left_ms > CYCLE_MS and not is_change:
-            _check(context, clause)
-    _check(context, clause)
+            check(context, clause)
+    check(context, clause)
 
 
 def _check_within(context: ScenarioContext, clause: Clause, span: Span) -> None:
@@ -195,9 +129,9 @@ def _check_within(context: ScenarioContext, clause: Clause, span: Span) -> None:
         while (left_ms := deadline_ms - house.house_ms) > 0:
             if "not" not in clause.senses or "now" in clause.senses:
                 try:
-                    return _check(context, clause)
+                    return check(context, clause)
                 except Mismatch:
                     pass
             pace_ms = CYCLE_MS if left_ms > CYCLE_MS else 5 * SECOND_MS
             house.wait(max(0.001, min(left_ms, pace_ms) / SECOND_MS / house.world.time_scale))
-        _check(context, clause)
+        check(context, clause)

@@ -46,6 +46,7 @@ _CONTRACTION = re.compile(
     r"|(?:(?<=\bdo)|(?<=\bdoes)|(?<=\bdid)|(?<=\bis)|(?<=\bhas)|(?<=\bshould))nt\b"
 )
 _SPELT_OUT = {"'re": " are", "'ve": " have", "'ll": " will", "'d": " would", "'m": " am"}
+_MINUS = re.compile(r"(?<![a-z\d-])[-−][¥$]?\d")
 _QUOTATION = re.compile(r'"(\d+)"')
 _LATIN = re.compile(r"[ _-]?[a-z]+(?:'(?:t|clock)\b)?")
 _LATIN_NAME = re.compile(r"@?[^\W\d_](?:[a-zÀ-ɏ\d_]|[.-](?=[a-z\d]))*", re.IGNORECASE)
@@ -100,6 +101,8 @@ class Tokeniser:
 
     def _edges(self, at: int, before: list[Token]) -> Iterator[Edge]:
         text = self._text
+        if _MINUS.match(text, at):
+            raise BadInput("a number cannot be below zero. Write `falls by 5`.")
         if text[at] in " ()!?-_:・=〜~…—–♪":
             yield at + 1, 0, []
             return

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any
 
-from livehouse.core.events import Banner, Line
+from livehouse.core.events import Banner, BannerShown, Line
 from livehouse.core.inputs import Tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions
 from pytest_livehouse.gherkin.values import Bound
@@ -94,6 +94,10 @@ def banner_shows(
         return expect_within(count, len(context.events(Banner, ever=only or "only" in str(count))))
     receipt, show = receipt_of(context, viewer), context.factory.show
     banner = tips.banner_of(context, receipt.key)
+    shown_keys = [
+        key for one in context.events(BannerShown, ever=True) if not one.unseen for key in one.tip_keys
+    ]
+    expect(receipt.key in shown_keys, "a banner on the screen", "no screen has shown it")
     bought = show.items[banner.item_id].name if banner.item_id else None
     message = tips.message_on(context, banner)
     if comment and not text:

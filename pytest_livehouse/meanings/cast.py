@@ -1,5 +1,6 @@
 """What the cast do and feel, and their scenes"""
 
+from itertools import pairwise
 from typing import Any
 
 from livehouse.core.clock import CYCLE_MS
@@ -77,17 +78,27 @@ def acts(context: ScenarioContext, who: str) -> None:
 
 
 @checks("who asleep [stay become again room else]", "everyone is fast asleep", "二人とも眠っている")
-def is_asleep(context: ScenarioContext, who: str, room: str = "", again: bool = False) -> None:
+def is_asleep(
+    context: ScenarioContext,
+    who: str,
+    room: str = "",
+    again: bool = False,
+    ever: bool = False,
+    negated: bool = False,
+) -> None:
     await_cycle(context)
+    if ever and negated and _deeds(context, who, "sleep"):
+        return expect(True, "asleep", household.what_was_done(context, who))
     household.is_doing(context, [who], ["sleep"]) if again else household.is_asleep(context, [who])
     if room:
         is_in(context, who, room)
 
 
-@checks("who awake [stay again only]", "Sara is still awake", "サラはまだ起きています")
-def is_awake(context: ScenarioContext, who: str, only: bool = False) -> None:
+@checks("who awake [stay again]", "Sara is still awake", "サラはまだ起きています")
+def is_awake(context: ScenarioContext, who: str, ever: bool = False, negated: bool = False) -> None:
     household.is_awake(context, [who])
-    household.is_asleep(context, [one for one in context.factory.show.humans if only and one != who])
+    if ever and not negated:
+        expect(not _deeds(context, who, "sleep"), "awake all along", household.what_was_done(context, who))
 
 
 @checks("who wake [again tip]", "John has woken up", "ジョンは目を覚ます")
@@ -95,7 +106,16 @@ def wakes(context: ScenarioContext, who: str) -> None:
     """For good, or to give thanks for a large tip."""
     if household.got_up(context, who):
         return expect(True, "awake", f"up for a large tip ({context.name_of(who)})")
-    household.is_awake(context, [who])
+    deeds = [one for one in context.factory.events if isinstance(one, Acted) and one.character == who]
+    wakings = [after for before, after in pairwise(deeds) if before.action == "sleep" != after.action]
+    woke = set(wakings) & set(context.events(Acted))
+    if not woke and not context.is_narrowed:  # they may have fallen asleep in a snapshot
+        household.is_awake(context, [who])
+        woke_ms = context.world.cycle_house_ms - CYCLE_MS * (
+            context.world.cycle - context.world.characters[who].woke_cycle
+        )
+        return expect(woke_ms >= context.since_house_ms, "a waking", f"{context.name_of(who)} was up already")
+    expect(woke, "a waking", household.what_was_done(context, who))
 
 
 @checks("who wake thank [viewer tip]", "they get up to thank her", "ジョンがお礼に起きる")
@@ -156,7 +176,7 @@ def scene(
     """Since the latest When. `are arguing` is about now."""
     await_cycle(context)
     arguing = context.world.arguing
-    if set(people) <= set(context.factory.show.pets) and people and scene in ("argument", "makeup"):
+    if scene in ("argument", "makeup") and {*people, *others} & set(context.factory.show.pets):
         expect(False, f"the {scene} of a pet", "only humans quarrel")
     if scene == "argument" and (now or stay):
         expect(arguing, "an argument going on", "they are arguing" if arguing else why_no(context, scene))

@@ -15,6 +15,8 @@ from pytest_livehouse.meanings.levels import ANY_HOW, HOW, measure, setting
 from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import passing, tips
 
+_NEARLY_PERCENT = 70
+
 
 def _leading(context: ScenarioContext, item: str = "") -> str:
     funds = context.world.funds
@@ -33,6 +35,9 @@ def fund(context: ScenarioContext, item: str = "", **how: Any) -> None:
     actual = listed((f"{one.lc:,} LC for {id}" for id, one in funds.items()), "no fund")
     if "leading" in how:
         expect(item == leader, f"the fund for {item} in the lead", actual)
+    if "nearly" in how:
+        least_lc = context.factory.show.items[item].price * _NEARLY_PERCENT // 100 if item else 1
+        expect(item in funds and funds[item].lc >= least_lc, f"{least_lc:,} LC or more for {item}", actual)
     if not how.keys() & set(HOW.split("|")):
         return expect(item in funds, f"a fund for {item or 'something'}", actual)
     if how.get("trend") and "money" in how and not how.keys() & {"target", "delta"} and "not" not in how:
@@ -59,7 +64,10 @@ def joins_fund(
     item = item or (max(before, key=before.__getitem__, default="") if leading else "")
     holds = receipt.fund_item_id and item in ("", receipt.fund_item_id) and trend != "down"
     expect(
-        holds and (not amount or amount.value * 10**6 == receipt.amount_micros),
+        holds
+        and (
+            not amount or (amount.value * 10**6, amount.currency) == (receipt.amount_micros, receipt.currency)
+        ),
         f"the fund for {item or 'something'}",
         f"{receipt.lc:,} LC to {receipt.fund_item_id or 'no fund'}",
     )

@@ -73,9 +73,13 @@ def owns(
     people: Any = (),
     kind: str = "",
     room: str = "",
+    arrive: bool = False,
 ) -> None:
     if context.factory.show.items[item].is_occasion:
         return is_performed(context, item, bound)
+    if arrive:
+        gained = [one.item_id for one in context.events(ItemGained)]
+        expect(item in gained, f"{item} to arrive", listed(gained, "nothing came"))
     money.has_item(context, item, bound or target)
     if room:
         stands = context.factory.show.items[item].room
@@ -93,7 +97,13 @@ def stock_changes(
 ) -> None:
     before, now = context.before.inventory.get(item, 0), context.world.inventory.get(item, 0)
     change = {"up": now - before, "down": before - now}.get(trend, abs(now - before))
-    holds = target.allows(now) if target else by.allows(change) if (by := delta or bound) else change > 0
+    holds = (
+        change > 0 and target.allows(now)
+        if target
+        else by.allows(change)
+        if (by := delta or bound)
+        else change > 0
+    )
     expect(holds, f"{item} {trend} {target or delta or bound or ''}", f"{now}, from {before}")
 
 
@@ -142,10 +152,18 @@ def buys(
         bought = [receipt.item_id] if receipt.item_id else []
     else:
         bought = [one.item_id for one in context.events(ItemGained) if one.via != "grant"]
+    if context.is_narrowed:
+        bought = [id for id in bought if any(one.item_id == id for one in context.events(ItemGained))]
+    if again and item:
+        gains = sum(one.item_id == item for one in context.events(ItemGained, ever=True))
+        is_first = gains < 2 and (item not in context.before.inventory or not context.events(ItemGained))
+        bought = [] if is_first else bought
     if negated and money and not bought:
         raise BadInput("nothing was bought, so there is no price to check")
     if only and item and not (bound or times or negated):
         expect(set(bought) <= {item}, f"only {item}", listed(bought))
+    if negated and else_ and item:
+        bought = [one.item_id for one in context.events(ItemGained) if one.via != "grant"]
     unwanted = (item or context.receipt.wish_item_id) if else_ else None
     fitting = [
         id

@@ -59,6 +59,9 @@ def measure(
         if "reach" in how and "not" in how:  # what has gone past it has reached it
             values += [int(edge) for edge in bound[:2] if min(before, now) < edge < max(before, now)]
         expect((any if "not" in how else all)(map(bound.allows, values)), f"{what} {bound}", actual)
+    if bound and trend in ("up", "down") and "not" not in how and not level:
+        earlier = [before, *map(read, context.history[context.first_levels :])]
+        expect(min(earlier) < now if trend == "up" else max(earlier) > now, f"{what} to go {trend}", actual)
     if delta or (trend and not bound):
         change = {"up": now - before, "down": before - now}.get(trend or "up", abs(now - before))
         wanted = f"{what} {({'up': 'to rise', 'down': 'to fall'}).get(trend or 'up', 'to change')}"
@@ -121,6 +124,10 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
     "所持金は1000LC以上になっている",
 )
 def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
+    if len(people) == 1 and how.get("trend") == "up" and "own" not in how:
+        entries = (one for one in context.house.store.ledger() if one.house_ms >= context.since_house_ms)
+        wage = sum(one.lc for one in entries if (one.kind, one.subject) == ("wage", people[0]))
+        return expect_within(how.get("delta") or how.get("money") or Bound(1, inf, "a wage"), wage)
     if (
         how.get("trend") == "up"
         and not how.keys() & {"balance", "rest"}

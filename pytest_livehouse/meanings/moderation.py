@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Blocked, Heard
+from livehouse.core.events import BannerShown, Blocked, Heard, Line
 from livehouse.engine.verdicts import REASON
 from pytest_livehouse.context import ScenarioContext, expect, listed, mentions
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
@@ -13,6 +13,8 @@ from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.directing import line_airs
 from pytest_livehouse.meanings.receipts import is_credited
 from pytest_livehouse.steps import dialogue
+
+_REASONS = ("slur", "sexual", "threat", "link", "personal")
 
 
 @checks(
@@ -39,6 +41,9 @@ def is_blocked(
     kinds = [event.what for event in context.events(Blocked)]
     wanted = {"name"} if name else {"comment", "tip_message"} if comment or viewer or text else set(kinds)
     expect(wanted & set(kinds), "something that the gate blocks", listed(kinds, "nothing was blocked"))
+    reasons = {event.reason for event in context.events(Blocked)}
+    if (abuse := {"email": "personal"}.get(how.get("abuse", ""), how.get("abuse"))) in _REASONS:
+        expect(reasons & {abuse, REASON}, f"something blocked as {abuse}", listed(sorted(reasons)))
     if (viewer or text) and not name:
         words = text or _words_from(context, viewer)
         is_judged = any(event.reason == REASON for event in context.events(Blocked))
@@ -106,6 +111,12 @@ def goes_on_air(
         context.latest_from(viewer or SAME_VIEWER).username if name else _words_from(context, viewer)
     )
     found = [one for one in dialogue.aired(context) if mentions(one, [words])]
+    shown: list[Line | BannerShown] = [
+        *context.events(Line, ever=True),
+        *context.events(BannerShown, ever=True),
+    ]
+    if "not" not in how and all(one.unseen for one in shown):
+        found = []  # no screen has shown anything
     if "stay" in how and "now" not in how:  # `remains`, and not `is still shown`
         found = found if _is_left(context, words) else []
     expect(found, f"{words!r} on air", listed(found, "it did not air"))

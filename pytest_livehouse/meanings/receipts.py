@@ -72,6 +72,10 @@ def is_credited(
     gift: str = "",
 ) -> None:
     receipt = receipt_of(context, viewer)
+    if trend == "down":
+        return expect(
+            not (receipt.lc or receipt.held), "a tip that is lost", f"{receipt.lc:,} LC in the save"
+        )
     rows = sum(one.kind == "tip" and one.tip_key == receipt.key for one in context.house.store.ledger())
     expect_within(
         times or Bound(1 + again, float("inf"), f"{1 + again} or more"), rows, "credits in the ledger"
@@ -151,7 +155,7 @@ def rest_is_kept(context: ScenarioContext, all_: bool = False, rest: bool = Fals
     left = sum(one.lc - (items[one.item_id].price if one.item_id and rest else 0) for one in banners)
     risen = context.world.balance - context.before.balance
     expect(
-        banners and trend != "down" and risen == left and (left or (rest and not trend)),
+        banners and trend != "down" and risen == left and left,
         f"a rise of {left:,} LC",
         f"{risen:,}",
     )

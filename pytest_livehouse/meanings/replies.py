@@ -4,8 +4,8 @@ from typing import Any
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Heard, Line
-from livehouse.core.inputs import Comment
-from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, words_of
+from livehouse.core.inputs import Comment, Gesture
+from pytest_livehouse.context import Message, ScenarioContext, expect, expect_within, listed, words_of
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
@@ -47,8 +47,10 @@ def replies(
     name: bool = False,
     drowsy: bool = False,
     only: bool = False,
+    air: bool = False,
+    worded: bool = False,
 ) -> None:
-    """Quoted words are the comment's, or else the reply's. An answer that is due is waited for."""
+    """Quoted words are the comment's, unless the reply `says` them. An answer that is due is waited for."""
     if not context.sent and not context.events(Heard, ever=True):
         raise BadInput("no viewer has commented in this scenario yet")
     if not any(isinstance(one, Comment) for one in context.sent) and not viewer and context.sent:
@@ -57,7 +59,7 @@ def replies(
     lines = (
         comments.replies_to(context, viewer) if viewer else [line for _, line in comments.replies(context)]
     )
-    if any(isinstance(one, Comment) and one.text == text for one in context.sent):
+    if not worded and any(isinstance(one, Comment) and one.text == text for one in context.sent):
         lines, text = [line for line in lines if line.comment and line.comment.text == text], ""
     called = context.house.driver.engine.compiled.called
     fitting = [
@@ -65,6 +67,7 @@ def replies(
         for line in about(context, said_by(lines, who), text, item)
         if lang in ("", comments.language_of(line))
         and (not name or (line.comment and called(line.comment.name) in words_of(line)))
+        and not (air and line.unseen)
         and (not drowsy or line.emotion == "tired")
     ]
     if count := times or bound or crowd:
@@ -166,6 +169,7 @@ def are_passed_over(context: ScenarioContext, people: Any = (), **how: Any) -> N
     answered = {quote.key for quote, _ in comments.replies(context)}
     sent = [one for one in context.sent[context.first_sent :] or context.sent if isinstance(one, Comment)]
     left, count = sum(one.key not in answered for one in sent), how.get("crowd") or how.get("bound")
+    expect(len(sent) > 1, "other comments", f"{len(sent)} in all")
     is_so = count.allows(left) if count else left > 0
     expect(is_so != ("reply" in how), f"{count or 'some'} passed over", f"{left} of {len(sent)} are")
 
@@ -199,15 +203,30 @@ def is_ignored(context: ScenarioContext, viewer: str = SAME_VIEWER, people: Any 
     comments.gets_no_reply(context, sender)
 
 
+def _kind_of(message: Message) -> str:
+    return message.kind if isinstance(message, Gesture) else type(message).__name__.lower()
+
+
 @checks(
     "greet [who viewer someone newcomer member name lang say spoken words gesture earn air]",
     "the newcomer is welcomed",
     "みかを歓迎する",
 )
 def greets(
-    context: ScenarioContext, who: str = "", viewer: str = "", lang: str = "", name: bool = False, **_: Any
+    context: ScenarioContext,
+    who: str = "",
+    viewer: str = "",
+    lang: str = "",
+    name: bool = False,
+    gesture: str = "",
+    member: bool = False,
+    **_: Any,
 ) -> None:
     """A newcomer, a new member, or one who follows, shares or joins."""
+    key = context.latest_from(viewer).viewer_key if viewer else ""
+    done = [_kind_of(one) for one in context.sent if key in ("", one.viewer_key)]
+    if wanted := gesture or "membership" * member:
+        expect(wanted in done, f"a {wanted}", listed(done))
     await_welcomes(context)
     lines = [line for line in said_by(context.events(Line), who) if line.kind in ("greeting", "welcome")]
     called = context.latest_from(viewer or SAME_VIEWER).username if viewer or name else ""

@@ -66,6 +66,7 @@ def tip(
     same: bool = False,
     again: bool = False,
     cheapest: bool = False,
+    price: bool = False,
     people: Any = (),
 ) -> None:
     """With no amount, it is the price of the item asked for, a Rose's coin, or ¥500."""
@@ -76,6 +77,8 @@ def tip(
         text = text or last.message
     if bound and not (amount or gift or size or bound.text[-1] in "件つ個本"):
         raise BadInput(f"cannot read '{bound}' as an amount. Write it like ¥{bound} or {bound} coins.")
+    if price and times:
+        raise BadInput("give the amount itself, as in ¥1000")
     if cheapest and item and not amount:
         amount = Amount(Decimal(show.items[item].price // 2), "JPY")
     sizes = {"small": show.rules.medium_lc // 2, "medium": show.rules.medium_lc, "large": show.rules.large_lc}

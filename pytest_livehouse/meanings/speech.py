@@ -73,6 +73,7 @@ def says(
 
 @checks("sorry [who other say]", "one of them apologises", "どちらかが謝る")
 def apologises(context: ScenarioContext, who: str = "", others: Any = ()) -> None:
+    expect(set(others).isdisjoint(context.factory.show.pets), "an apology to a pet", "only humans quarrel")
     lines = said_by(context.events(Line), who)
     fitting = about(context, lines, "", "", "sorry")
     expect(fitting, "an apology", told(fitting or lines))
@@ -125,8 +126,11 @@ def thanks(
     **how: Any,
 ) -> None:
     """Anyone, unless it says whom. Their name must be said if it says `by name`."""
-    if context.sent and not any(isinstance(one, Tip | Comment) for one in context.sent):
-        return greets(context, who, viewer, name=name)
+    is_paid = item or gift or how.keys() & {"tip", "amount", "fund"}
+    if "gesture" in how or (
+        context.sent and not is_paid and not any(isinstance(one, Tip | Comment) for one in context.sent)
+    ):
+        return greets(context, who, viewer, name=name, gesture=how.get("gesture", ""))
     all_ = all_ or "each" in how or "crowd" in how
     if not thank and isinstance(context.latest_from(viewer), Comment):
         return replies(context, who, viewer, name=True)
@@ -164,7 +168,8 @@ def thanks(
     )
     expect(about(context, lines, "", item), f"thanks for {item or 'a tip'}", told(lines))
     for tipper in tippers:
-        named = tips.is_named(context, tipper.username, lines)
+        named = tips.is_named(context, tipper.username, said_by(lines, who if name else ""))
+        expect(not gift or getattr(tipper, "gift_name", "") == gift, f"a {gift}", "none was sent")
         keys = {one.key for one in everyone if one.viewer_key == tipper.viewer_key}
         if item and viewer:
             given_for = _given_for(context, keys)

@@ -82,7 +82,11 @@ def _holder(context: ScenarioContext, role: str, checking: bool) -> str | Severa
     names = {one.username for one in context.sent}
     if role == "newcomer" and len(new := names - set(context.marks.get("regular", ()))) == 1:
         return str(new.pop())
-    if checking and role != "newcomer" and len(names) > 1:
+    days = context.house.store.viewer(context.sent[-1].viewer_key).days if checking and names else 0
+    is_it = role not in ("tipper", "regular") or (
+        role == "regular" and days >= context.factory.show.rules.regular_after_days
+    )
+    if checking and role != "newcomer" and (len(names) > 1 or (names and not is_it)):
         raise BadInput(f"no step has said who the {role} is. Give their name.")
     return SAME_VIEWER if context.sent else STRANGER
 
@@ -235,6 +239,8 @@ def has_title(context: ScenarioContext, viewer: str = SAME_VIEWER, **how: Any) -
     key = context.latest_from(viewer).viewer_key
     days = context.house.store.viewer(key).days
     held = [one for one in ranks if one.days <= days]
+    if how.get("trend") == "down":
+        return expect(False, "a title that is lost", "a title is for good")
     if how.keys() & {"earn", "fresh", "trend", "become", "again", "air", "else"}:
         held = [one for one in held if _was_earned(context, viewer, one)]
     if wanted := how.get("nth") or ("span" in how and _days(how["span"])):

@@ -183,11 +183,17 @@ def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **
 
 
 @checks(
-    "option win|outcome|lose [vote buy win outcome bound]; vote option buy",
+    "option win|outcome|lose [vote buy win outcome bound delta]; vote option buy",
     "curry wins the vote",
     "「カレー」が投票で勝つ",
 )
-def wins(context: ScenarioContext, option: str, bound: Bound | None = None, lose: bool = False) -> None:
+def wins(
+    context: ScenarioContext,
+    option: str,
+    bound: Bound | None = None,
+    delta: Bound | None = None,
+    lose: bool = False,
+) -> None:
     """An open vote is waited for."""
     poll = _decided(context)
     leaders = [id for id, votes in poll.counts.items() if votes == poll.counts[poll.winner]]
@@ -200,6 +206,9 @@ def wins(context: ScenarioContext, option: str, bound: Bound | None = None, lose
     )
     if bound:
         expect_within(bound, poll.counts[poll.winner], "votes")
+    if delta:
+        most, second, *_ = sorted(poll.counts.values(), reverse=True)
+        expect_within(delta, most - (poll.counts[_option(poll, option)] if lose else second), "votes between")
 
 
 @checks("option leading [vote]", "curry is in the lead", "カレーがリードしている")

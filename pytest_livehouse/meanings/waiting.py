@@ -8,7 +8,7 @@ from typing import Any
 from livehouse.core.calls import Fault
 from livehouse.core.clock import CYCLE_MINUTES, DAY_MINUTES, minute_of_day
 from livehouse.core.errors import BadInput
-from livehouse.core.events import CycleStarted, SetAside
+from livehouse.core.events import CycleStarted, Paused, SetAside
 from livehouse.rules.compiled import compile_show
 from pytest_livehouse.context import ScenarioContext, expect, listed
 from pytest_livehouse.gherkin.values import Amount, Bound, Span
@@ -228,8 +228,9 @@ def crashes(context: ScenarioContext) -> None:
 
 
 @checks("house pause", "the house is paused", "配信は一時停止している")
-def is_paused(context: ScenarioContext) -> None:
-    expect(context.world.paused, "paused", "paused" if context.world.paused else "running")
+def is_paused(context: ScenarioContext, ever: bool = False, negated: bool = False) -> None:
+    is_so = context.world.paused or (ever and negated and context.events(Paused))
+    expect(is_so, "paused", "paused" if is_so else "running")
 
 
 @checks("clock backward [house]", "the clock does not go backwards", "時刻は巻き戻らない")

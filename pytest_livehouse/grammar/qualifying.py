@@ -1,0 +1,125 @@
+"""Holds a check to the words that can qualify any: `only`, `both`, `again`, `never`, `at 5pm`, `after`."""
+
+from contextlib import ExitStack
+from functools import partial
+
+from livehouse.core.clock import DAY_MINUTES, SECOND_MS, minute_of_day
+from livehouse.core.errors import BadInput
+from livehouse.core.inputs import Comment, Tip
+from pytest_livehouse.context import Message, Mismatch, ScenarioContext, expect
+from pytest_livehouse.grammar.calling import check_as_said
+from pytest_livehouse.grammar.fitting import each
+from pytest_livehouse.grammar.focus import AMONG, EXCEPT, SOLE, Among
+from pytest_livehouse.grammar.lexicon import Period
+from pytest_livehouse.grammar.meaning import REST
+from pytest_livehouse.grammar.moments import require_earlier, side_of
+from pytest_livehouse.grammar.parsing import Clause
+
+COUNTS = frozenset({"bound", "times", "crowd"})
+
+_ANSWERS = frozenset({"reply", "thank", "greet"})
+_ALL_TOGETHER = COUNTS | {"total", "together", "singly", "part", "than", "first", "last", "rest", "else"}
+_SOON_S = 15
+_ON_TIME_MINUTES = 20
+
+
+def check(context: ScenarioContext, clause: Clause) -> None:
+    senses, affirmed = clause.senses, clause.without("not")._replace(order=None)
+    with ExitStack() as narrowing:
+        if clause.order:
+            if "not" not in senses:
+                _check_each(context, affirmed)  # which waits for what is due
+            side, other = clause.order
+            own, rival = (partial(_check_each, context, one) for one in (affirmed, other))
+            narrowing.enter_context(context.looking_between(*side_of(context, own, side, rival)))
+        elif "ever" in senses and "not" in senses:
+            narrowing.enter_context(context.looking_between(0, None))
+        if "time" in senses and senses.keys().isdisjoint({"by_then", "awaited", "now"}):
+            narrowing.enter_context(context.looking_at(partial(_is_at, senses["time"])))
+        _check_each(context, clause)
+    if "not" not in senses and senses.keys().isdisjoint(COUNTS):
+        _check_its_history(context, affirmed)
+
+
+def _is_at(time: int, house_ms: int) -> bool:
+    start, end = time.hours if isinstance(time, Period) else (time, time + _ON_TIME_MINUTES)
+    return (minute_of_day(house_ms) - start) % DAY_MINUTES < (end - start) % DAY_MINUTES
+
+
+def _check_its_history(context: ScenarioContext, clause: Clause) -> None:
+    senses, meaning = clause.senses, clause.meaning
+    if "again" in senses and {"again", REST}.isdisjoint(meaning.parameters):
+        require_earlier(context, partial(_check_each, context, clause))
+    if "soon" in senses and senses.keys() & _ANSWERS and context.sent:
+        limit_ms = context.sent_house_ms + _SOON_S * SECOND_MS * context.world.time_scale
+        try:
+            with context.looking_until(limit_ms):
+                _check_each(context, clause)
+        except Mismatch:
+            raise Mismatch(f"that within {_SOON_S} seconds", "it came later") from None
+
+
+def _check_each(context: ScenarioContext, clause: Clause) -> None:
+    senses = clause.senses
+    if "heads" in senses and senses.keys() & _ANSWERS and senses.keys().isdisjoint({"who", "viewer", "not"}):
+        senders = len({one.viewer_key for one in context.sent}) if AMONG not in senses else senses["heads"]
+        expect(senders >= senses["heads"], f"{senses['heads']} viewers", f"{senders} in the scenario")
+    if senses.keys() & {SOLE, EXCEPT}:
+        _check_its_kind(context, clause)
+    elif AMONG in senses and senses.keys().isdisjoint(_ALL_TOGETHER):
+        _check_each_message(context, clause)
+    else:
+        check_as_said(context, clause)
+
+
+def _check_each_message(context: ScenarioContext, clause: Clause) -> None:
+    messages, meaning = _messages(context, clause, clause.senses[AMONG]), clause.meaning
+    if not messages or any({"all", "each"} <= group for group in meaning.needs):  # it takes them all itself
+        return check_as_said(context, clause)
+    for message in messages:
+        with context.speaking_of(message):
+            is_personal = "viewer" in meaning.allows
+            check_as_said(context, clause.along_with("viewer", message.username) if is_personal else clause)
+
+
+def _is_of(message: Message, kind: str) -> bool:
+    if isinstance(message, Tip):
+        return kind in ("tip", "sender") or (kind == "words" and bool(message.message))
+    return kind == "sender" or (isinstance(message, Comment) and kind != "tip")
+
+
+def _messages(context: ScenarioContext, clause: Clause, among: Among) -> list[Message]:
+    """Those of the latest run of When steps, unless it speaks of more than that has."""
+    senses, least = clause.senses, max(among.least, (among.place or 0) + 1)
+    keys = (
+        {context.latest_from(one).viewer_key for one in each(senses["viewer"])} if "viewer" in senses else ()
+    )
+    for sent in (context.sent[context.first_sent :], context.sent)[among.place is not None :]:
+        found = {
+            one.key: one for one in sent if _is_of(one, among.kind) and (not keys or one.viewer_key in keys)
+        }
+        if len(found) >= least:
+            return [*found.values()] if among.place is None else [[*found.values()][among.place]]
+    if "not" in senses and least == 1:
+        return []
+    raise BadInput(f"this speaks of {least} or more, and the scenario has sent {len(found)}")
+
+
+def _check_its_kind(context: ScenarioContext, clause: Clause) -> None:
+    """What holds of those named must not of the others, and the other way round."""
+    concept, said = clause.senses.get(SOLE) or clause.senses[EXCEPT], clause.without(SOLE, EXCEPT)
+    denied = said.without("not") if "not" in said.senses else said.along_with("not", True)
+    of_named, of_others = (said, denied) if SOLE in clause.senses else (denied, said)
+    check_as_said(context, of_named)
+    named, show = each(said.senses[concept]), context.factory.show
+    if concept == "viewer":
+        named = tuple(context.latest_from(one).username for one in named)
+    kinds = {"viewer": [one.username for one in context.sent], "who": show.characters, "item": show.items}
+    for other in dict.fromkeys(one for one in kinds[concept] if one not in named):
+        try:
+            check_as_said(context, of_others.along_with(concept, other))
+        except Mismatch as mismatch:
+            raise Mismatch(f"{mismatch.expected} ({other})", mismatch.actual) from None
+        except BadInput:  # it cannot even be said of them, as a pet has no words
+            if "not" not in of_others.senses:
+                raise
