@@ -83,7 +83,7 @@ def fits(
                     cost,
                     age,
                     meaning.general,
-                    len(senses.keys() - meaning.allows - {*_NOTED}),
+                    len(senses.keys() - meaning.allows - TRAITS - {*_NOTED}),
                     -len(meaning.needs),
                 ),
                 senses,
@@ -96,7 +96,8 @@ def _places(token: Token, meaning: Meaning, allowed: Set[str], spare: Set[str]) 
     if meaning.checks and "untestable" in senses:
         return []
     if "decisive" in senses or (meaning.checks and "claim" in senses):
-        return [name for name in senses if name in allowed and (name in meaning.heeds or name == "again")]
+        heeded = meaning.heeds - {"say"} | {"again"}  # to whisper is more than to say
+        return [name for name in senses if name in allowed and name in heeded]
     return [name for name in senses if name in allowed] + [FILLER] * (not spare.isdisjoint(senses))
 
 

@@ -2,56 +2,22 @@
 
 from itertools import pairwise
 
-from livehouse.core.errors import BadInput
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.focus import counted, focused
 from pytest_livehouse.grammar.lexicon import FILLER, Several, Token
+from pytest_livehouse.grammar.neighbours import in_context
 
 UNKNOWN = "unknown"
 
 _LISTS = "who viewer item option action stat text effect room emotion lang amount abuse weather"
-_QUOTING = ("says", "said", "contains", "includes", "is", "with", "replies", "replied", "reads")
 _SPANS = ("span", "after", "within", "ago")
 
 
 def joined(tokens: list[Token], checking: bool) -> list[Token]:
     for join in (_without_shika, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
         tokens = join(tokens)
-    tokens = focused(_by_neighbours(tokens), checking)
-    return counted(tokens) if checking else _bad_names(_without_choices(tokens))
-
-
-def _by_neighbours(tokens: list[Token]) -> list[Token]:
-    """The words whose sense is settled by the word before or after."""
-    none, done = Token("", {}), list[Token]()
-    for at, token in enumerate(tokens):
-        earlier, last, following = (
-            tokens[n] if 0 <= n < len(tokens) else none for n in (at - 2, at - 1, at + 1)
-        )
-        senses = token.senses
-        if token.text == "また" and following.text == "、":
-            senses = {FILLER: True}
-        elif token.text == "で" and "crowd" in last.senses:
-            senses = senses | {"total": True}
-        elif token.text.startswith("出") and last.text in ("から", "を") and "room" in earlier.senses:
-            senses = {UNKNOWN: True}  # to leave it, where 庭に出る is to go there
-        elif token.text == "but" and last.text in ("anything", "anywhere", "something", "everything"):
-            senses = {"else": True, "decisive": True}
-        elif "text" in senses and (last.text in _QUOTING or following.text == "と"):
-            senses = senses | {"worded": True}
-        elif senses.get("trend") == "change" and "+" in following.text:
-            senses = {"trend": "up"}
-        done.append(Token(token.text, senses))
-    return done
-
-
-def _without_choices(tokens: list[Token]) -> list[Token]:
-    if not any(one.senses.keys() & {"not", "vote", "options", "bare"} for one in tokens):
-        for token in tokens:
-            named = [token.senses.get(name) for name in ("who", "item", "viewer") if "," in token.text]
-            if any(isinstance(one, Several) and one.any for one in named):
-                raise BadInput(f"say which of them it is: {token.text}")
-    return tokens
+    tokens = focused(in_context(tokens, checking), checking)
+    return counted(tokens) if checking else _bad_names(tokens)
 
 
 def _without_shika(tokens: list[Token]) -> list[Token]:

@@ -78,7 +78,7 @@ def _check_each_message(context: ScenarioContext, clause: Clause) -> None:
         return check_as_said(context, clause)
     for message in messages:
         with context.speaking_of(message):
-            is_personal = "viewer" in meaning.allows
+            is_personal = "viewer" in meaning.heeds
             check_as_said(context, clause.along_with("viewer", message.username) if is_personal else clause)
 
 
@@ -98,11 +98,11 @@ def _messages(context: ScenarioContext, clause: Clause, among: Among) -> list[Me
         found = {
             one.key: one for one in sent if _is_of(one, among.kind) and (not keys or one.viewer_key in keys)
         }
-        if len(found) >= least:
+        if len(found) >= least and {one.viewer_key for one in found.values()}.issuperset(keys):
             return [*found.values()] if among.place is None else [[*found.values()][among.place]]
     if "not" in senses and least == 1:
         return []
-    raise BadInput(f"this speaks of {least} or more, and the scenario has sent {len(found)}")
+    raise BadInput(f"this speaks of more than the {len(found)} that the scenario has sent")
 
 
 def _check_its_kind(context: ScenarioContext, clause: Clause) -> None:

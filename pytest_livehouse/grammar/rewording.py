@@ -111,7 +111,12 @@ def _linked(cut: Cut) -> Cut:
     """`with` and `because` join clauses too, and `instead of working` is `and not working`."""
     joins = {"link": [_AND], "unlike": [_AND, _NOT], "unlike_before": [_NOT, _AND]}
     if any(_has(one, "item") for one in cut):  # a thing that it is instead of may well be there
-        cut = [Token(one.text, {"else": True}) if _has(one, "else") else one for one in cut]
+        cut = [
+            Token(one.text, {"else": True})
+            if _has(one, "else") and not _has(one, "decisive", "claim")
+            else one
+            for one in cut
+        ]
     linked: Cut = []
     for one in cut:
         linked += next((joins[name] for name in joins if name in one.senses), [one])

@@ -70,6 +70,8 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
 def _refuse_misreading(clause: Clause) -> None:
     senses = clause.senses
     is_shared = "crowd" in senses or any(isinstance(one, Several) for one in senses.values())
+    if "tomorrow" in senses and "happening" in senses:
+        raise BadInput("give the date itself, as in `it is 4 February`")
     if "total" in senses and is_shared and not clause.meaning.checks:
         raise BadInput("give the number for each of them, and not the total")
     if (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import le
 
 from livehouse.core.errors import BadInput
 from pytest_livehouse.gherkin.phrases import Sentence
@@ -12,6 +13,7 @@ from pytest_livehouse.grammar.quantities import Senses, quantities_at
 _LONGEST_WORDS = 6
 _CUTS = 4
 _FIXED = {"not", "bound", "money", "amount", "span", "within", "after", "times", "item", UNKNOWN}
+_HEEDED = {"decisive", "claim", "untestable"}
 _NICKNAME = re.compile(  # in kana, it could be any run of small words, but for what follows
     r"(?!たくさん|みなさん|わんちゃん|あかちゃん|お[ふひ])((?:(?![がはをの])[ぁ-ん]|ー|^[がはの]){1,6}?)(?:さん|くん|ちゃん|様|さま)"
     r"(?=が|は|から|も|と|の|に|を|、)"
@@ -293,4 +295,5 @@ def _says_as_much(cut: list[Token], first: list[Token]) -> bool:
         and fixed(cut, "not") == fixed(first, "not")
         and len(fixed(cut)) > len(fixed(first))
     )
-    return weight >= least and same and viewers <= known
+    heeded = (sum(bool(one.senses.keys() & _HEEDED) for one in tokens) for tokens in (first, cut))
+    return weight >= least and same and viewers <= known and le(*heeded)

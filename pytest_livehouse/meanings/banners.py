@@ -12,6 +12,13 @@ from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import tips
 
 
+def _seen_banner(context: ScenarioContext, tip_key: str) -> Banner:
+    banner, shown = tips.banner_of(context, tip_key), context.events(BannerShown, ever=True)
+    is_seen = any(tip_key in one.tip_keys and not one.unseen for one in shown)
+    expect(is_seen, "a banner on the screen", "no screen has shown it")
+    return banner
+
+
 @checks(
     "size react|tip|sized|effects|banner [react tip sized effects banner who viewer air become worth "
     "receipt mark]; size sized|worth [it]",
@@ -35,7 +42,7 @@ def has_effects(
     negated: bool = False,
     people: Any = (),
 ) -> None:
-    banner = tips.banner_of(context, receipt_of(context, viewer).key)
+    banner = _seen_banner(context, receipt_of(context, viewer).key)
     wanted, shown = set(effects), set(banner.effects)
     holds = wanted == shown if only else wanted & shown if negated else wanted <= shown
     expect(
@@ -93,11 +100,7 @@ def banner_shows(
     if count := bound or times:
         return expect_within(count, len(context.events(Banner, ever=only or "only" in str(count))))
     receipt, show = receipt_of(context, viewer), context.factory.show
-    banner = tips.banner_of(context, receipt.key)
-    shown_keys = [
-        key for one in context.events(BannerShown, ever=True) if not one.unseen for key in one.tip_keys
-    ]
-    expect(receipt.key in shown_keys, "a banner on the screen", "no screen has shown it")
+    banner = _seen_banner(context, receipt.key)
     bought = show.items[banner.item_id].name if banner.item_id else None
     message = tips.message_on(context, banner)
     if comment and not text:

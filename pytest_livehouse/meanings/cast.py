@@ -41,6 +41,7 @@ def does_action(
     item: str = "",
     now: bool = False,
     stay: bool = False,
+    again: bool = False,
 ) -> None:
     """At any time since the latest When. `is eating` is about now."""
     await_cycle(context)
@@ -54,6 +55,10 @@ def does_action(
             )
             continue
         deeds = [d for d in _deeds(context, one, action) if room in ("", d.room) and item in ("", d.item_id)]
+        if again and not times and not context.factory.plan.snapshot:
+            with context.looking_between(0, None):
+                begun = sum(deed.started for deed in _deeds(context, one, action))
+            expect(begun > 1, f"{action} once more", f"it began {begun} times ({name})")
         if times:
             expect_within(times, sum(deed.started for deed in deeds), name)
         else:

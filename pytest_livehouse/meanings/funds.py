@@ -63,11 +63,9 @@ def joins_fund(
     receipt, before = receipt_of(context, viewer), context.before.funds
     item = item or (max(before, key=before.__getitem__, default="") if leading else "")
     holds = receipt.fund_item_id and item in ("", receipt.fund_item_id) and trend != "down"
+    paid = Amount(Decimal(receipt.amount_micros or 0) / 10**6, receipt.currency)
     expect(
-        holds
-        and (
-            not amount or (amount.value * 10**6, amount.currency) == (receipt.amount_micros, receipt.currency)
-        ),
+        holds and amount in (None, paid),
         f"the fund for {item or 'something'}",
         f"{receipt.lc:,} LC to {receipt.fund_item_id or 'no fund'}",
     )

@@ -95,7 +95,8 @@ def remembers_gift(context: ScenarioContext, viewer: str, item: str = "", who: s
     "lang sized|mark [it comment]", "the comment is treated as Japanese", "そのコメントは日本語と分類される"
 )
 def is_in_language(context: ScenarioContext, lang: str) -> None:
-    heard = [one.comment.lang for one in context.events(Heard)]
+    keys = {one.key for one in context.sent}
+    heard = [one.comment.lang for one in context.events(Heard) if one.comment.key in keys or not keys]
     expect(heard[-1:] == [lang], lang, listed(heard[-1:], "no comment was heard"))
 
 

@@ -148,6 +148,8 @@ def use_item(context: ScenarioContext, people: list[str], item: str, action: str
 )
 def bring_about(context: ScenarioContext, scene: str, people: Any = (), others: Any = ()) -> None:
     """An argument is forced by stress and mood. For any other scene, time passes until it comes."""
+    if scene in ("argument", "makeup") and {*people, *others} & set(context.factory.show.pets):
+        raise BadInput("only humans quarrel")
     show, rules = context.factory.show, context.factory.show.rules
     if scene in ("argument", "makeup") and not context.world.arguing:
         context.house.set_stats(show.humans[0], stress=rules.argument_stress, mood=rules.argument_mood)

@@ -25,6 +25,8 @@ _ANNOUNCED_S = 30
 
 def introduced(context: ScenarioContext, senses: Senses, meaning: Meaning) -> Senses:
     """Gives a name to `the newcomer` or `four regulars`, and makes them what the clause says they are."""
+    if senses.get("viewer") == "\0bot" and not (meaning.checks or context.marks.get("bot")):
+        senses = senses | {"viewer": STRANGER, "bot": True}
     viewer, roles = senses.get("viewer"), [role for role in _ROLES if role in senses]
     if isinstance(viewer, str) and viewer[0] == "\0" and viewer not in (STRANGER, SAME_VIEWER):
         senses = senses | {"viewer": _holder(context, viewer[1:], meaning.checks)}

@@ -1,0 +1,72 @@
+"""The words whose sense is settled by those around them, and the phrases that must not be passed over."""
+
+from livehouse.core.errors import BadInput
+from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Several, Token
+from pytest_livehouse.grammar.quantities import Senses
+
+_NONE = Token("", {})
+_QUOTING = ("says", "said", "contains", "includes", "is", "with", "replies", "replied", "reads")
+_ANY = ("anything", "anywhere", "something", "everything")
+
+
+def in_context(tokens: list[Token], checking: bool) -> list[Token]:
+    for at in range(len(tokens)):
+        if advice := _objection(tokens, at, checking):
+            raise BadInput(f"{tokens[at].text} cannot be read here. {advice}")
+    return [Token(token.text, _senses(tokens, at)) for at, token in enumerate(tokens)]
+
+
+def _near(tokens: list[Token], at: int) -> Token:
+    return tokens[at] if 0 <= at < len(tokens) else _NONE
+
+
+def _is_last(tokens: list[Token], at: int) -> bool:
+    return all(ENDING in one.senses for one in tokens[at + 1 :])
+
+
+def _any_has(tokens: list[Token], *concepts: str) -> bool:
+    return any(not one.senses.keys().isdisjoint(concepts) for one in tokens)
+
+
+def _senses(tokens: list[Token], at: int) -> Senses:
+    (text, senses), last, following = tokens[at], _near(tokens, at - 1), _near(tokens, at + 1)
+    if text == "また" and following.text == "、":
+        return {FILLER: True}
+    if text == "で" and "crowd" in last.senses:
+        return senses | {"total": True}
+    if text == "まま" and _is_last(tokens, at):
+        return {"stay": True, FILLER: True}
+    if text == "but" and last.text.endswith(_ANY):
+        return {"else": True, "decisive": True}
+    if "text" in senses and (last.text in _QUOTING or following.text == "と"):
+        return senses | {"worded": True}
+    if senses.get("trend") == "change" and "+" in following.text:
+        return {"trend": "up"}
+    if "gesture" in senses and _any_has(tokens, "thank", "greet"):
+        return {name: value for name, value in senses.items() if name not in ("say", "send")}
+    return senses
+
+
+def _objection(tokens: list[Token], at: int, checking: bool) -> str:
+    (text, senses), last = tokens[at], _near(tokens, at - 1)
+    if text.startswith("出") and last.text in ("から", "を") and "room" in _near(tokens, at - 2).senses:
+        return "Say which room they are in."
+    if (
+        text in ("たい", "そう")
+        and _is_last(tokens, at)
+        and _any_has([last, _near(tokens, at - 2)], "action", "buy")
+    ):
+        return "Say what happens, and not what is wished or likely."
+    if tokens[at].is_group and senses["who"].any and last.text in ("exactly", "only", "just"):
+        return "Name the one, as in `only Sara`."
+    if checking:
+        return ""
+    if text in ("前", "前に") and ("time" in last.senses or last.text in ("る", "う", "く", "する")):
+        return "Write the steps in the order in which they happen, with the time itself."
+    lists = [senses.get(name) for name in ("who", "item", "viewer") if "," in text]
+    is_choice = any(isinstance(one, Several) and one.any for one in lists)
+    return (
+        "Say which of them it is."
+        if is_choice and not _any_has(tokens, "not", "vote", "options", "bare")
+        else ""
+    )
