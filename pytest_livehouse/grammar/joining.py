@@ -6,6 +6,7 @@ from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.focus import counted, focused
 from pytest_livehouse.grammar.lexicon import FILLER, Several, Token
 from pytest_livehouse.grammar.neighbours import in_context
+from pytest_livehouse.grammar.roles import cast_in_roles
 
 UNKNOWN = "unknown"
 
@@ -17,7 +18,7 @@ def joined(tokens: list[Token], checking: bool) -> list[Token]:
     for join in (_without_shika, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
         tokens = join(tokens)
     tokens = focused(in_context(tokens, checking), checking)
-    return counted(tokens) if checking else _bad_names(tokens)
+    return cast_in_roles(counted(tokens)) if checking else _bad_names(tokens)
 
 
 def _without_shika(tokens: list[Token]) -> list[Token]:

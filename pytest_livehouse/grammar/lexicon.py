@@ -151,8 +151,8 @@ class Lexicon:
             return Span(int(id) * DAY_CYCLES, 0)
         if concept == "state":
             return State(*data()["states"][id])
-        if concept in ("time", "date"):
-            return Period(id) if concept == "time" else date.fromisoformat(id)
+        if concept in ("time", "meal", "date"):
+            return Period(id) if concept != "date" else date.fromisoformat(id)
         if concept == "heads":
             return int(id)
         return Several(tuple(id.split("|")), True) if "|" in id else id or True

@@ -6,6 +6,7 @@ from pytest_livehouse.grammar.quantities import Senses
 
 _NONE = Token("", {})
 _QUOTING = ("says", "said", "contains", "includes", "is", "with", "replies", "replied", "reads")
+_ALREADY = ("already", "すでに", "既に")
 _ANY = ("anything", "anywhere", "something", "everything")
 
 
@@ -42,6 +43,10 @@ def _senses(tokens: list[Token], at: int) -> Senses:
         return senses | {"worded": True}
     if senses.get("trend") == "change" and "+" in following.text:
         return {"trend": "up"}
+    if text == "おやすみ" and following.text in ("を", "の", "と"):
+        return {"untestable": True}
+    if text in ("had", "いた") and _any_has(tokens, "item") and any(one.text in _ALREADY for one in tokens):
+        return senses | {"beforehand": True}
     if "gesture" in senses and _any_has(tokens, "thank", "greet"):
         return {name: value for name, value in senses.items() if name not in ("say", "send")}
     return senses
@@ -60,7 +65,10 @@ def _objection(tokens: list[Token], at: int, checking: bool) -> str:
     if tokens[at].is_group and senses["who"].any and last.text in ("exactly", "only", "just"):
         return "Name the one, as in `only Sara`."
     if checking:
-        return ""
+        is_one_doer = sum("who" in one.senses for one in tokens) == 1
+        has_two_deeds = _any_has(tokens[:at], "action") and _any_has(tokens[at + 1 :], "action", "asleep")
+        is_at_once = text in ("while", "ながら") and is_one_doer and has_two_deeds
+        return "Each of the cast does one thing at a time." if is_at_once else ""
     if text in ("前", "前に") and ("time" in last.senses or last.text in ("る", "う", "く", "する")):
         return "Write the steps in the order in which they happen, with the time itself."
     lists = [senses.get(name) for name in ("who", "item", "viewer") if "," in text]

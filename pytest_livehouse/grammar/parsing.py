@@ -21,7 +21,6 @@ from pytest_livehouse.grammar.rewording import (
     sequences,
     shared_deeds,
 )
-from pytest_livehouse.grammar.roles import cast_in_roles
 from pytest_livehouse.grammar.tokens import Tokeniser, plain_name
 
 MAX_TOKENS = 80
@@ -111,7 +110,6 @@ def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) 
     cuts = [cut for cut in cuts_of(text, keyword, show, talk) if len(cut) <= MAX_TOKENS]
     if not checking:
         return _first_reading(cuts, keyword, show, talk, table)
-    cuts = [cast_in_roles(cut) for cut in cuts]
     if cuts and (clauses := _with_occasion(cuts[0], show, talk)):
         return clauses
     clauses = _first_reading(cuts, keyword, show, talk, table)

@@ -36,6 +36,8 @@ def check(context: ScenarioContext, clause: Clause) -> None:
             narrowing.enter_context(context.looking_between(0, None))
         if "time" in senses and senses.keys().isdisjoint({"by_then", "awaited", "now"}):
             narrowing.enter_context(context.looking_at(partial(_is_at, senses["time"])))
+        if "meal" in senses and senses.keys() >= {"who", "action"} and "option" not in senses:
+            narrowing.enter_context(context.looking_at(partial(_is_at, senses["meal"])))
         _check_each(context, clause)
     if "not" not in senses and senses.keys().isdisjoint(COUNTS):
         _check_its_history(context, affirmed)

@@ -1,5 +1,7 @@
 """Runs a clause, and lets the time pass that it speaks of: `at 5pm`, `after`, `within` or `for`."""
 
+from functools import partial
+
 from livehouse.core.clock import CYCLE_MS, DAY_CYCLES, SECOND_MS
 from livehouse.core.errors import BadInput
 from livehouse.core.events import SceneStarted
@@ -7,6 +9,7 @@ from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.calling import do
 from pytest_livehouse.grammar.lexicon import Several
+from pytest_livehouse.grammar.moments import is_a_state
 from pytest_livehouse.grammar.parsing import Clause
 from pytest_livehouse.grammar.qualifying import COUNTS, check
 from pytest_livehouse.grammar.quantities import Window
@@ -109,13 +112,15 @@ def _check_throughout(context: ScenarioContext, clause: Clause, span: Span) -> N
     if not is_change:
         if context.time_has_passed:
             raise BadInput(f"write `within` or `after` before {span}, or let no time pass in the When")
-        clause = clause._replace(senses=clause.senses | {"now": True})
+        clause = clause.along_with("now", True)
     deadline_ms = context.since_house_ms + span.wall_seconds(1) * SECOND_MS
     while (left_ms := deadline_ms - house.house_ms) > 0:
         house.wait(max(0.001, min(left_ms, CYCLE_MS) / SECOND_MS / house.world.time_scale))
         if left_ms > CYCLE_MS and not is_change:
             check(context, clause)
     check(context, clause)
+    if not is_change and not is_a_state(context, partial(check, context, clause)):
+        raise BadInput(f"this happens at one moment, and does not last {span}. Write `within {span}`.")
 
 
 def _check_within(context: ScenarioContext, clause: Clause, span: Span) -> None:

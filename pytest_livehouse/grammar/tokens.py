@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from operator import le
 
 from livehouse.core.errors import BadInput
@@ -99,7 +100,11 @@ class Tokeniser:
         (least, first), *others = sorted(paths[len(self._text)].values(), key=lambda path: path[0])[:_CUTS]
         # No other cut may say less: `make up` must not be passed over as `make` and `up`.
         kept = [one for cost, one in others if cost < least + 2.5 and _says_as_much(one, first)]
-        return [joined(one, not self._newcomers) for one in (first, *kept)]
+        cuts = [joined(first, not self._newcomers)]
+        for other in kept:
+            with suppress(BadInput):  # only what is wrong with the likeliest is worth telling
+                cuts.append(joined(other, not self._newcomers))
+        return cuts
 
     def _edges(self, at: int, before: list[Token]) -> Iterator[Edge]:
         text = self._text

@@ -74,9 +74,12 @@ def owns(
     kind: str = "",
     room: str = "",
     arrive: bool = False,
+    beforehand: bool = False,
 ) -> None:
     if context.factory.show.items[item].is_occasion:
         return is_performed(context, item, bound)
+    if beforehand:
+        expect(item in context.before.inventory, f"{item} before the When", listed(context.before.inventory))
     if arrive:
         gained = [one.item_id for one in context.events(ItemGained)]
         expect(item in gained, f"{item} to arrive", listed(gained, "nothing came"))

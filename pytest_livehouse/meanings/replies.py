@@ -221,6 +221,7 @@ def greets(
     name: bool = False,
     gesture: str = "",
     member: bool = False,
+    back: bool = False,
     **_: Any,
 ) -> None:
     """A newcomer, a new member, or one who follows, shares or joins."""
@@ -228,6 +229,9 @@ def greets(
     done = [_kind_of(one) for one in context.sent if key in ("", one.viewer_key)]
     if wanted := gesture or "membership" * member:
         expect(wanted in done, f"a {wanted}", listed(done))
+    if back and key:
+        days = context.house.store.viewer(key).days
+        expect(days > ("comment" in done), "a viewer who has come before", "this is their first day")
     await_welcomes(context)
     lines = [line for line in said_by(context.events(Line), who) if line.kind in ("greeting", "welcome")]
     called = context.latest_from(viewer or SAME_VIEWER).username if viewer or name else ""

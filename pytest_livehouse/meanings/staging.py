@@ -131,6 +131,8 @@ def start_action(
             context.house.run_cycles()
     for who in () if attempt else doers[:1]:
         household.is_doing(context, [who], [action])
+        if room:
+            household.is_in(context, [who], room)
 
 
 @does("who use|action item [use action]", "John drinks the coffee", "ジョンがコーヒーを飲む")
