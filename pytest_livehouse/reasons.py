@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from livehouse.core.events import Blocked, CycleStarted, Heard, SceneStarted
 from livehouse.household.quarrels import Quarrels
+from livehouse.rules.text import fold
 from pytest_livehouse.context import ScenarioContext, listed
 
 
@@ -54,5 +55,7 @@ def why_no_reply(context: ScenarioContext) -> Iterator[str]:
         yield "a comment still waits for its answer: let a few more seconds pass"
     elif len(context.events(Heard)) > (most := context.factory.show.rules.comments_per_cycle):
         yield f"of a burst, at most {most} viewers are answered"
+    if len({fold(one.comment.text) for one in context.events(Heard)}) < len(context.events(Heard)):
+        yield "of the same words from several viewers at once, one is answered"
     for reason in {event.reason for event in context.events(Blocked) if event.what == "comment"}:
         yield f"the gate blocked a comment ({reason})"

@@ -29,7 +29,7 @@ Definition = StepFunctionContext | Reading | list[Clause]
 _PHRASE = re.compile(
     r"(?i:^(?:s?he|they|nobody|everyone|somebody|an?|the)\b)|(?:^| )[a-z\d]\S* | [a-z]|、|視聴者|"
     r"リスナー|^[誰彼]|[\d数]人"
-    r"|後に|..と..|さんと"
+    r"|[一-龥]に.|後に|..と..|さんと"
 )
 _NO_NAME = re.compile(r"^(?:[Aa]n?|[Ss]omeone|[Ss]omebody) [a-z]| (?:almost|nearly|but|except|than)\b")
 

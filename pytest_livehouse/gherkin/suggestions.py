@@ -18,6 +18,13 @@ from pytest_livehouse.grammar.parsing import Talk, cuts_of, parse
 
 _SUGGESTIONS = 3
 _ALIKE = 0.75
+_QUALIFIERS = (
+    "order",
+    "only",
+    "all",
+    "among",
+    "sole",
+)  # a deed passes over these, so it is no better a reading
 _KEYWORDS = ("given", "when", "then")
 
 
@@ -34,7 +41,8 @@ def why_unknown(
     places = set() if keyword in places else places  # it fits a wording only by taking a phrase for a name
     places |= {one.type for one in own if one.type and one.parser.is_matching(text)}
     places = places or {place for place in _KEYWORDS if _parses(text, place, show, talk)}
-    if places:
+    is_qualified = keyword == "then" and not _concepts(text, show, talk).isdisjoint(_QUALIFIERS)
+    if places and not is_qualified:
         where = " or ".join(word.title() for word in _KEYWORDS if word in places)
         return f"this step belongs under {where}, and here it is under {keyword.title()}"
     tokens, lexicon = cuts_of(text, keyword, show, talk)[0], lexicon_for(show)
@@ -58,6 +66,10 @@ def why_unknown(
             *(f"  {one}" for one in list(dict.fromkeys(nearest))[:_SUGGESTIONS]),
         ]
     return "\n  ".join([*lines, "`livehouse steps` lists what steps can say."])
+
+
+def _concepts(text: str, show: Show, talk: Talk) -> set[str]:
+    return {concept for token in cuts_of(text, "then", show, talk)[0] for concept in token.senses}
 
 
 def _parses(text: str, keyword: str, show: Show, talk: Talk) -> bool:

@@ -33,7 +33,7 @@ _NOTED: tuple[str, ...] = (
     "nearly",
     "worded",
 )
-_NOTED += ("beforehand", "meal", "back")
+_NOTED += ("beforehand", "meal", "back", "earn")
 _DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}
 
@@ -79,6 +79,8 @@ def fits(
         is_counted = senses.keys() & {"reply", "thank"} and senses.keys() & {"bound", "times", "crowd"}
         if is_counted and isinstance(who := senses.get("who"), Several) and who.any:
             del senses["who"]  # between them
+        if "fund" in senses and "item" in implied and any("it" in one.senses for one in tokens):
+            senses.setdefault("item", implied["item"])  # its fund
         for group in meaning.needs:
             if not group & senses.keys():
                 if not (name := next((name for name in reversed(implied) if name in group), None)):

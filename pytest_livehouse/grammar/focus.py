@@ -10,7 +10,9 @@ SOLE, EXCEPT = "sole", "except"  # each has the concept that it singles out
 AMONG = "among"
 
 _PLACES = {"first": 0, "earlier": 0, "second": 1, "third": 2, "last": -1, "latest": -1}
-_PLURAL_AFTER = ("the", "her", "his", "their", "'s", "those", "these")
+_PLACES |= {"最初": 0, "2回目": 1, "二回目": 1, "2つ目": 1, "二つ目": 1, "最後": -1}
+_EVERY = {"all", "each", "heads"}
+_DEFINITE = ("the", "her", "his", "their", "'s", "those", "these")
 _NOUNS = {
     "tip": "tip|donation|gift|super ?chat|banner|wish|投げ銭|スパチャ|スーパーチャット|ギフト|バナー",
     "comment": "comment|reply|repli|コメント",
@@ -39,29 +41,38 @@ class Among(NamedTuple):
 
 
 def counted(tokens: list[Token]) -> list[Token]:
-    for at, noun in enumerate(tokens):
-        text = noun.text.strip().lower()
-        kind = next(
-            (kind for kind, words in _NOUNS.items() if re.fullmatch(f"(?:{words})(?:e?s)?", text)), ""
-        )
-        before = [one for one in tokens[:at] if one.text not in ("of", "の")][-2:]
-        if not (kind and before):
-            continue
-        word = before[-1].text.strip().lower()
-        lead = (
-            before[0] if word == "the" and before[0].senses.keys() & {"all", "each", "heads"} else before[-1]
-        )
-        if word in _PLACES and before[0].text.lower() in _PLURAL_AFTER and kind != "fund":
+    done: list[Token] = []
+    for token in tokens:
+        among = _among(token, [one for one in done if one.text not in ("of", "の")][-2:])
+        if among and among.place is not None:
             if any("ignore" in one.senses for one in tokens):  # `the second tip` may be a repeat
-                continue
-            rest = [one for one in tokens if one is not before[-1]]
-            return [Token("", {AMONG: Among(kind, 1, _PLACES[word])}), *rest]
-        is_plural = text.endswith("s") and word in _PLURAL_AFTER
-        if is_plural or lead.senses.keys() & {"all", "each", "heads"} or (word == "no" and kind == "tip"):
-            if kind == "fund":
-                raise BadInput("name each fund, in a clause of its own")
-            return [Token("", {AMONG: Among(kind, lead.senses.get("heads", 1), None)}), *tokens]
-    return tokens
+                among = None
+            else:
+                del done[-1 - (done[-1].text == "の")]
+        elif among:  # which says all that `each` did
+            done[-2:] = [
+                Token(one.text, one.senses | {FILLER: True}) if one.senses.keys() & _EVERY else one
+                for one in done[-2:]
+            ]
+        done += [token, *([Token("", {AMONG: among})] if among else ())]
+    return done
+
+
+def _among(noun: Token, before: list[Token]) -> Among | None:
+    text = noun.text.strip().lower()
+    kind = next((kind for kind, words in _NOUNS.items() if re.fullmatch(f"(?:{words})(?:e?s)?", text)), "")
+    if not (kind and before):
+        return None
+    word = before[-1].text.strip().lower()
+    if word in _PLACES and (not word.isascii() or before[0].text.lower() in _DEFINITE) and kind != "fund":
+        return Among(kind, 1, _PLACES[word])
+    lead = before[0] if word == "the" and before[0].senses.keys() & _EVERY else before[-1]
+    is_plural = text.endswith("s") and word in _DEFINITE
+    if not (is_plural or lead.senses.keys() & _EVERY or (word == "no" and kind == "tip")):
+        return None
+    if kind == "fund":
+        raise BadInput("name each fund, in a clause of its own")
+    return Among(kind, lead.senses.get("heads", 1), None)
 
 
 def focused(tokens: list[Token], checking: bool) -> list[Token]:
@@ -106,6 +117,8 @@ def _with_exception(tokens: list[Token], at: int) -> list[Token]:
     named = next((one for one in near if FILLER not in one.senses), None)
     if not (concept := _concept(named, *_PEOPLE)):
         return []
+    if any("and" in one.senses and "list" in one.senses for one in (*before, *after) if one.text.isascii()):
+        raise BadInput(f"give the part with `{tokens[at].text}` a step of its own")
     rest = [one for one in (*before, *after) if one is named or not _is_everyone(one)]
     affirmed = [one for one in rest if "not" not in one.senses]
     return [Token("", {EXCEPT if len(affirmed) == len(rest) else SOLE: concept}), *affirmed]

@@ -25,6 +25,12 @@ def _is_last(tokens: list[Token], at: int) -> bool:
     return all(ENDING in one.senses for one in tokens[at + 1 :])
 
 
+def _is_unchanged(tokens: list[Token]) -> bool:
+    """まま変わらない says no more than まま."""
+    said = [one.senses for one in tokens[1:] if FILLER not in one.senses]
+    return len(said) == 2 and any(one.get("trend") == "change" for one in said) and _any_has(tokens, "not")
+
+
 def _any_has(tokens: list[Token], *concepts: str) -> bool:
     return any(not one.senses.keys().isdisjoint(concepts) for one in tokens)
 
@@ -35,8 +41,10 @@ def _senses(tokens: list[Token], at: int) -> Senses:
         return {FILLER: True}
     if text == "で" and "crowd" in last.senses:
         return senses | {"total": True}
-    if text == "まま" and _is_last(tokens, at):
+    if text == "まま" and (_is_last(tokens, at) or _is_unchanged(tokens[at:])):
         return {"stay": True, FILLER: True}
+    if any(tokens[n].text == "まま" and _is_unchanged(tokens[n:]) for n in range(at)):
+        return {FILLER: True}
     if text == "but" and last.text.endswith(_ANY):
         return {"else": True, "decisive": True}
     if "text" in senses and (last.text in _QUOTING or following.text == "と"):

@@ -179,13 +179,16 @@ class _Parser:
             if len(later) == 1 and "air" in later[0].senses and not later[0].text.isascii():
                 continue  # 500LCと|表示される
             if clause := self._clause(tokens[start:end], talk, self._verb_after(end) | subject):
-                if all(FILLER in token.senses for token in tokens[end + 1 :]):
-                    return (clause,)
+                is_whole = all(FILLER in token.senses for token in tokens[end + 1 :])
+                if is_whole and not any("wake" in token.senses for token in tokens[end + 1 :]):
+                    return (clause,)  # 起きる is to happen, and after another clause to get up
                 doers = {name: value for name, value in clause.senses.items() if name in _SHARED}
                 if "viewer" not in doers and clause.senses.keys() & TRAITS and "crowd" not in clause.senses:
                     doers["viewer"] = SAME_VIEWER
                 if rest := self.clauses(end + 1, talk.after(clause.senses), doers):
                     return (clause, *rest)
+                if is_whole:
+                    return (clause,)
         self._dead_ends.add(start)
         return ()
 

@@ -50,7 +50,7 @@ def _is_at(time: int, house_ms: int) -> bool:
 
 def _check_its_history(context: ScenarioContext, clause: Clause) -> None:
     senses, meaning = clause.senses, clause.meaning
-    if "again" in senses and {"again", REST}.isdisjoint(meaning.parameters):
+    if "again" in senses and meaning.heeds.isdisjoint({"again", REST}):
         require_earlier(context, partial(_check_each, context, clause))
     if "soon" in senses and senses.keys() & _ANSWERS and context.sent:
         limit_ms = context.sent_house_ms + _SOON_S * SECOND_MS * context.world.time_scale

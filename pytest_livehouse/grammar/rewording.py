@@ -74,6 +74,20 @@ def sequences(cut: Cut) -> Iterator[tuple[Cut, str, Cut]]:
         if is_tekara or (_has(token, "order") and _has(token, "pivot")):
             main, other = (cut[:at], cut[at + 1 :]) if token.text.isascii() else (cut[at + 1 :], cut[:at])
             yield main, token.senses.get("order", "after"), other
+        if _has(token, "order"):
+            yield from _with_one_verb(cut, at)
+
+
+def _with_one_verb(cut: Cut, order: int) -> Iterator[tuple[Cut, str, Cut]]:
+    """`John wakes up after Sara`, ジョンはサラより先に寝る"""
+    people = [at for at, one in enumerate(cut) if _has(one, "who") and not _has(one, FILLER)]
+    if len(people) != 2:
+        return
+    first, second = people
+    start, end = sorted((second, order))
+    if start > first and all(_has(one, FILLER, "pivot") for one in cut[start + 1 : end]):
+        main = [*cut[:start], *cut[end + 1 :]]
+        yield main, cut[order].senses["order"], [*main[:first], cut[second], *main[first + 1 :]]
 
 
 def among_viewers(cut: Cut) -> Iterator[Cut]:

@@ -60,7 +60,7 @@ _HONORIFIC = "さん|くん|君|ちゃん|様|さま|氏"
 _JAPANESE_NAME = re.compile(
     rf"(?!(?<=[^、にとてら])の)([ぁ-ん]{{2,6}}?|[ァ-ヶー]{{2,10}}|"
     rf"[一-龥々]{{1,4}}(?:[ぁ-ねは-ん]{{1,3}}?)??)([a-z\d]*)(?:{_HONORIFIC})?"
-    rf"(?=が(?!が)|は|から|も|と(?![がも]|{_HONORIFIC})|、|に(?:お?返[事信]|答え)|を(?:ミュート|ban|ブロック)"
+    rf"(?=が(?!が)|は|から|も|と(?![がも]|{_HONORIFIC})|、|に(?:お?返[事信]|答え|約束)|を(?:ミュート|ban|ブロック)"
     r"|の(?:投げ銭|スパチャ|お?名前|コメント|メッセージ|ギフト|発言|チップ|言葉))"
 )
 _HONOURED = re.compile(  # with an honorific, it is a name wherever it stands
@@ -235,6 +235,8 @@ class Tokeniser:
                 yield at + match.end(), 0.95, [Token(match[1], {"viewer": match[1]})]
             for match in filter(None, [_JAPANESE_NAME.match(text, at)]):
                 name = self._written[at : match.end(2)]
+                if (lead := re.match("([一-龥]+)に", name)) and self._lexicon.senses(lead[1]):
+                    continue  # 夜中にゆき
                 begun = any(one.senses.keys() & {"amount", "text", "tip", "gift"} for one in before)
                 if begun and not text.startswith(("が", "から", "も"), match.end()):
                     continue  # the 贈った of 贈ったとき

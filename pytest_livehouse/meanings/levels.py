@@ -124,10 +124,13 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
     "所持金は1000LC以上になっている",
 )
 def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
-    if len(people) == 1 and how.get("trend") == "up" and "own" not in how:
-        entries = (one for one in context.house.store.ledger() if one.house_ms >= context.since_house_ms)
-        wage = sum(one.lc for one in entries if (one.kind, one.subject) == ("wage", people[0]))
-        return expect_within(how.get("delta") or how.get("money") or Bound(1, inf, "a wage"), wage)
+    if (len(people) == 1 or (people and "all" in how)) and how.get("trend") == "up" and "own" not in how:
+        entries = [one for one in context.house.store.ledger() if one.house_ms >= context.since_house_ms]
+        for who in people:
+            wage = sum(one.lc for one in entries if (one.kind, one.subject) == ("wage", who))
+            wanted = how.get("delta") or how.get("money") or Bound(1, inf, "a wage")
+            expect_within(wanted, wage, context.name_of(who))
+        return None
     if (
         how.get("trend") == "up"
         and not how.keys() & {"balance", "rest"}

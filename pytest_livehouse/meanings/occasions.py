@@ -24,6 +24,11 @@ def is_performed(
         gained = [one.item_id for one in context.events(ItemGained)]
         return expect(item in gained, item, listed(gained, "nothing came"))
     if viewer:
+        key, receipts = context.latest_from(viewer).viewer_key, context.house.store.tips()
+        theirs = [
+            id for one in receipts if one.viewer_key == key for id in (one.item_id, one.fund_item_id) if id
+        ]
+        expect(item in theirs, f"{item} for {viewer}", f"they paid for {listed(theirs, 'nothing')}")
         lines = [line for line in context.events(Line) if line.kind in ("performance", "outing")]
         expect(tips.is_named(context, context.latest_from(viewer).username, lines), viewer, "not named in it")
     if times:

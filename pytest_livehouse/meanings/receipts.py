@@ -3,7 +3,7 @@
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Banner
+from livehouse.core.events import Banner, Credited
 from livehouse.core.inputs import Tip
 from livehouse.core.records import Receipt
 from livehouse.engine.streaks import whole_tip
@@ -77,6 +77,8 @@ def is_credited(
             not (receipt.lc or receipt.held), "a tip that is lost", f"{receipt.lc:,} LC in the save"
         )
     rows = sum(one.kind == "tip" and one.tip_key == receipt.key for one in context.house.store.ledger())
+    if context.is_narrowed:
+        rows = sum(one.tip_key == receipt.key for one in context.events(Credited))
     expect_within(
         times or Bound(1 + again, float("inf"), f"{1 + again} or more"), rows, "credits in the ledger"
     )

@@ -12,6 +12,7 @@ from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.lines import about, said_by, told
 from pytest_livehouse.meanings.memory import remembers
 from pytest_livehouse.meanings.play import await_welcomes
+from pytest_livehouse.reasons import why_no_reply
 from pytest_livehouse.steps import comments
 
 
@@ -136,7 +137,7 @@ def all_answered(
     expect(
         all(one.key in answered for one in sent),
         "a reply to each",
-        f"{len(answered)} of {len(sent)} answered",
+        "; ".join([f"{len(answered)} of {len(sent)} answered", *why_no_reply(context)]),
     )
 
 

@@ -207,6 +207,7 @@ def degraded(context: ScenarioContext) -> None:
 
 @checks("llm back [again]", "the LLM is working again", "LLMは復旧している")
 def llm_is_in_charge(context: ScenarioContext) -> None:
+    expect("outage" not in context.marks, "no fault", f"every call ends in {context.marks.get('outage')}")
     llm.healthy(context)
 
 

@@ -3,7 +3,8 @@
 from math import inf
 
 from livehouse import BadInput
-from livehouse.core.events import Acted, Banner, Corrected, Line, SceneStarted
+from livehouse.core.clock import CYCLE_MS
+from livehouse.core.events import Acted, Corrected, Line, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, require_breakable
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.gherkin.vocabulary import given, then
@@ -100,10 +101,22 @@ def is_asleep(context: ScenarioContext, people: list[str]) -> None:
         expect(not got_up(context, who), "asleep", f"up for a large tip ({context.name_of(who)})")
 
 
+def _bed_ms(context: ScenarioContext, who: str) -> int:
+    world = context.world
+    return world.cycle_house_ms - CYCLE_MS * (world.cycle - world.characters[who].started_cycle)
+
+
 def got_up(context: ScenarioContext, who: str) -> bool:
-    """A sleeper does for a large tip, and is back in bed by the time that its step ends."""
-    large = {banner.tip_key for banner in context.events(Banner) if banner.size == "large"}
-    return any(line.character == who and line.tip_key in large for line in context.events(Line))
+    """A sleeper does for a large tip or a performance, and is back in bed by the time that its step ends."""
+    if not (context.sent and context.world.characters[who].asleep):
+        return False
+    return any(
+        one.character == who
+        and one.tip_key
+        and one.emotion != "tired"
+        and one.house_ms >= _bed_ms(context, who)
+        for one in context.events(Line)
+    )
 
 
 @then("{people} (is|are) awake", "{people}は起きている")

@@ -56,6 +56,7 @@ def keeps_failing(context: ScenarioContext, fault: Fault) -> None:
     """Until it comes back."""
     comes_back(context)
     context.script.fail(fault, times=None)
+    context.marks["outage"] = fault
 
 
 @when("the LLM takes {span} to answer", "LLMの応答に{span}かかる")
@@ -71,6 +72,7 @@ def comes_back(context: ScenarioContext) -> None:
     if unused := context.script.unused:
         raise BadInput(f"this would drop directions that no request has met yet: {', '.join(unused)}")
     context.script.clear()
+    context.marks.pop("outage", None)
 
 
 class _Priced:
