@@ -115,7 +115,7 @@ class Air(Struct, gc=False):
     staged_id: int = 0  # the segment whose scene is on
     segments: int = 0  # ever; the last one's id
     heard: int = 0  # comments whose answers are still to be written
-    paid_ms: int = 0  # of airtime since the last answer
+    paid_ms: int = 0  # of airtime that answers have not yet had their share of
 
     banner: BannerSlot | None = None
     banners_due: bool = False  # the save's rows say which

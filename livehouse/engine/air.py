@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from livehouse.core.air import PAID, Air, Cue, Rank, Segment, Slot
+from livehouse.core.air import Air, Cue, Rank, Segment, Slot
 from livehouse.core.clock import WallMs
 from livehouse.core.events import Cut, Line, SceneEnded, SceneStarted
 from livehouse.core.said import Said
@@ -167,7 +167,7 @@ def _occupy(step: Step, segment: Segment, duration_ms: int, is_title: bool = Fal
     air, now = step.world.air, step.now
     shown = is_title or air.screen == "assumed"
     air.slot = Slot(step.world.seq, now, WallMs(now + duration_ms), shown, segment.id, is_title)
-    air.paid_ms = air.paid_ms + duration_ms if segment.rank is PAID else 0
+    running_order.note_airtime(air, segment.rank, duration_ms)
 
 
 def _finish(step: Step, slot: Slot) -> None:

@@ -8,8 +8,10 @@ from livehouse.core.clock import CYCLE_MS, WallMs
 
 MAX_UNPAID = 40
 MAX_PAID = 40
-# After this much of what was paid for, an answer that waits goes first. That is about a third of the air.
+# After this much of what was paid for, an answer that waits goes first.
 PAID_TURN_MS = 10_000
+_PAID_PER_ANSWER = 2  # so answers have about a third of the air
+_MOST_PAID_MS = 40_000  # a longer scene earns them no more, since tips are waiting too
 
 _GLANCE_MS = 1400
 _WIDE_CHAR_MS = 125
@@ -121,20 +123,49 @@ def choose(air: Air, interrupting_lc: int) -> Segment | None:
     return first
 
 
+def note_airtime(air: Air, rank: Rank, duration_ms: int) -> None:
+    """Keeps the account by which answers get their share. With no comment waiting, they earn one turn."""
+    if rank is PAID:
+        wanted = air.heard or any(one.rank is ANSWER for one in air.queue)
+        air.paid_ms = min(air.paid_ms + duration_ms, _MOST_PAID_MS if wanted else PAID_TURN_MS)
+    elif air.paid_ms:
+        air.paid_ms = _after_answer(air.paid_ms, duration_ms) if rank is ANSWER else 0
+
+
+def _after_answer(paid_ms: int, duration_ms: int) -> int:
+    return max(0, min(paid_ms, _MOST_PAID_MS) - _PAID_PER_ANSWER * duration_ms)
+
+
 def wait_ms(air: Air, now: int, rank: Rank) -> int:
     """About how long a new segment of this rank would wait."""
     if not air.queue:
         return 0
-    slot, paid_ms, answers = air.slot, [], 0
+    slot, paid_ms = air.slot, air.paid_ms
     total_ms = slot.until_wall_ms - now if slot else 0
+    turns: list[int] = []  # what was paid for, and can give way
+    answers: list[int] = []
     for one in ready(air):
         if one.rank >= rank or one.id == air.staged_id:
-            total_ms += (own_ms := length_ms(one))
-            answers += one.rank is ANSWER
-            if one.rank is PAID and one.id != air.staged_id:
-                paid_ms.append(own_ms)
+            own_ms = length_ms(one)
             if slot and slot.segment_id == one.id and not slot.is_title:
-                total_ms -= reading_ms(one.cues[0]) + one.cues[0].pause_ms
-    if paid_ms and rank is ANSWER:
-        total_ms -= max(0, sum(paid_ms) - max(PAID_TURN_MS, paid_ms[0]) * (1 + answers))
+                own_ms -= reading_ms(one.cues[0]) + one.cues[0].pause_ms
+            total_ms += own_ms
+            if one.rank is ANSWER:
+                answers.append(own_ms)
+            elif one.id == air.staged_id or (not turns and (one.begun or is_under_way(air, one))):
+                paid_ms += own_ms * (one.rank is PAID)
+            else:
+                turns.append(own_ms)
+    if turns and rank is ANSWER:
+        total_ms -= _overtaken_ms(turns, answers, paid_ms)
     return total_ms if total_ms > 0 else 0
+
+
+def _overtaken_ms(turns: list[int], answers: list[int], paid_ms: int) -> int:
+    """How much of what was paid for would still be waiting when one more answer began."""
+    left = iter(turns)
+    for answer_ms in (*answers, 0):
+        while paid_ms < PAID_TURN_MS:
+            paid_ms += next(left, PAID_TURN_MS)
+        paid_ms = _after_answer(paid_ms, answer_ms)
+    return sum(left)

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from livehouse import Simulation
+from livehouse.core.dice import Dice
 from livehouse.core.events import BannerShown, BannerWords, Cut, Line, SceneEnded, SceneStarted, Thanked
 from livehouse.core.inputs import ClearScreen, Mute, Removal, ScreenChanged, Shown
 from livehouse.mock import AUDIENCES
@@ -121,6 +122,20 @@ def test_answers_keep_a_share_however_many_gifts_come(house):
     house.wait(110)
     assert len([line for line in house.lines if line.comment]) == 4
     assert "due" in {tip.thanks for tip in house.store.tips()}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("gap_s", [2, 5, 10])
+def test_comments_that_come_during_a_backlog_of_thanks_and_outings_keep_their_share(seed, gap_s):
+    house, dice = Simulation(seed=seed), Dice(seed, "amounts")
+    for second in range(0, 900, gap_s):
+        tip(house, dice.pick((100, 200, 500, 1000, 5000)), f"fan{second}")
+        house.send(house.platform.comment("youtube", f"晩ごはんは何？{second}", username=f"asker{second}"))
+        house.wait(gap_s)
+    answers = [line for line in house.lines if line.comment and not line.tip_key]
+    assert 0.1 < sum(line.duration_ms for line in answers) / 900_000 < 0.45
+    times = [house.lines[0].house_ms, *(line.house_ms for line in answers), house.house_ms]
+    assert max(later - sooner for sooner, later in pairwise(times)) < 150_000
 
 
 def test_the_model_is_not_asked_for_thanks_that_there_is_no_time_for(house, llm):
