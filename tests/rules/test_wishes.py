@@ -30,7 +30,8 @@ ASKED = {
     "|「こたつ」お願いします|こたつかって"
     "|buy a kotatsu|for the kotatsu|kotatsu please|Get them a nice warm kotatsu!|kotatsu fund|a kotatsu"
     "|こたつとケーキ買って|ケーキよりこたつ|車が壊れたけどこたつ買って|kotatsu買って|こたつ買わないの？"
-    "|こたつ購入資金",
+    "|こたつ購入資金|こたつお願い|こたつお願いします",
+    "drawing": "お絵かきお願い|犬のお絵かきお願い|お絵かきして|お絵描きしてください|お絵かきみせて",
     "cake": "こたつじゃなくてケーキ|こたつはいらないからケーキ買って|チョコケーキ買って|ケーキ食べて"
     "|ケーキ1つください|cakes"
     "|no kotatsu, buy cake|cake instead of pizza please, buy cake|not a car, but a cake"
@@ -53,7 +54,7 @@ MENTIONED = {
     "|thanks for the piano"
     "|I play the piano|do you have a piano?",
     "kotatsu": "こたつっていいよね|うちもこたつ出した|こたつで寝ちゃった|こたつ使ってる？"
-    "|こたつ買ってくれてありがとう",
+    "|こたつ買ってくれてありがとう|こたつおすすめ|こたつお勧め",
     "cake": "ケーキ食べてる|ケーキ大好き|that was a piece of cake",
     "baby_flag": "oh baby",
 }
