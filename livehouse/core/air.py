@@ -75,6 +75,7 @@ class Segment(Struct, gc=False, omit_defaults=True):
     wakes: bool = False  # whether sleepers among `cast` get up for it
     tag: str = ""  # with one, mechanics hear `SegmentEnded`
     details: dict[str, Any] = {}  # for them, as JSON values
+    passed: int = 0  # how many later paid ones have gone first. One that replaces another may keep its count.
 
     # The engine's own
     id: int = 0

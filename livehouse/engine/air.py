@@ -114,10 +114,10 @@ def _next_segment(step: Step) -> Segment | None:
         if (one.stale_wall_ms or now) < now and one.id != air.staged_id:
             step.end_segment(one, "unseen" if one.unseen else "dropped")
     if air.screen != "none":
-        return air.queue[0] if len(air.queue) == 1 else running_order.choose(air, step.rules.medium_lc)
+        return air.queue[0] if len(air.queue) == 1 else running_order.choose(air, step.rules)
     if (scene := air.staged) and scene.owed:
         end_scene(step)
-    if (segment := running_order.choose(air, step.rules.medium_lc)) and segment.owed:
+    if (segment := running_order.choose(air, step.rules)) and segment.owed:
         _tell_unseen(step, segment)
     return segment
 
@@ -177,6 +177,8 @@ def _finish(step: Step, slot: Slot) -> None:
     if slot.is_title or (not slot.shown and segment.owed):
         return
     del segment.cues[0]
+    if segment.worth_lc and not segment.begun:
+        running_order.note_beginning(air, segment)
     segment.begun = True
     if not segment.cues:
         if air.staged_id == segment.id:

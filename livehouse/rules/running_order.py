@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from livehouse.core.air import ANSWER, PAID, Air, Cue, Rank, Segment
 from livehouse.core.clock import CYCLE_MS, WallMs
+from livehouse.core.numbers import Rules
 
 MAX_UNPAID = 40
 MAX_PAID = 40
@@ -12,6 +13,7 @@ MAX_PAID = 40
 PAID_TURN_MS = 10_000
 _PAID_PER_ANSWER = 2  # so answers have about a third of the air
 _MOST_PAID_MS = 40_000  # a longer scene earns them no more, since tips are waiting too
+_MOST_PASSED = 3  # dearer segments may go before one that was paid for. Then the two kinds take turns.
 
 _GLANCE_MS = 1400
 _WIDE_CHAR_MS = 125
@@ -109,18 +111,40 @@ def upcoming(air: Air) -> Iterator[Cue]:
         yield from segment.cues[segment.id == on_air :]
 
 
-def choose(air: Air, interrupting_lc: int) -> Segment | None:
-    """Whose line is next. A scene gives way only to a tip of `interrupting_lc` that outprices it."""
+def choose(air: Air, rules: Rules) -> Segment | None:
+    """Whose line is next. A scene gives way only to a tip that outprices it, and never to a small one."""
     waiting = ready(air)
     if len(waiting) < 2:
         return waiting[0] if waiting else None
     if scene := air.staged:
-        least_lc = max(scene.worth_lc + 1, interrupting_lc)
-        return next((one for one in waiting if one.worth_lc >= least_lc and not one.scene), scene)
+        least_lc = max(scene.worth_lc + 1, rules.medium_lc)
+        dearer = (one for one in waiting if one.worth_lc >= least_lc and not one.scene)
+        if scene.passed >= _MOST_PASSED:
+            dearer = (one for one in dearer if one.begun or one.worth_lc >= rules.large_lc)
+        return next(dearer, scene)
     first = waiting[0]
-    if first.rank is PAID and not first.begun and air.paid_ms >= PAID_TURN_MS:
-        return next((one for one in waiting if one.rank is ANSWER), first)
-    return first
+    if first.rank is not PAID or first.begun:
+        return first
+    paid = [one for one in waiting if one.rank is PAID]
+    if any(one.begun and one.passed for one in paid):  # it is not interrupted twice
+        return next(one for one in paid if one.begun)
+    if air.paid_ms >= PAID_TURN_MS and (answer := next((one for one in waiting if one.rank is ANSWER), None)):
+        return answer
+    if first.worth_lc >= rules.large_lc and not first.scene:  # thanks shrink, so these cannot fill the air
+        return first
+    overdue = (one for one in paid if one.passed >= _MOST_PASSED)
+    return min(overdue, key=lambda one: (one.scene is not None, one.id), default=first)  # thanks are short
+
+
+def note_beginning(air: Air, segment: Segment) -> None:
+    """Counts it against those that were paid for before it, and still wait."""
+    out_of_turn = segment.passed >= _MOST_PASSED
+    for one in air.queue:
+        if one.rank is PAID and one is not segment:
+            if out_of_turn and not (one.begun or one.id == air.staged_id):
+                one.passed = min(one.passed, _MOST_PASSED - 1)
+            elif one.id < segment.id or one.begun or one.id == air.staged_id:
+                one.passed += 1
 
 
 def note_airtime(air: Air, rank: Rank, duration_ms: int) -> None:

@@ -138,6 +138,41 @@ def test_comments_that_come_during_a_backlog_of_thanks_and_outings_keep_their_sh
     assert max(later - sooner for sooner, later in pairwise(times)) < 150_000
 
 
+def fill_the_air(house, seconds):
+    for number in range(seconds // 20):
+        tip(house, 500, f"fan{number}x", message=("歌お願い", "ダンスお願い")[number % 2])
+        house.wait(20)
+
+
+@pytest.mark.parametrize("yen", [1, 100, 4000])
+def test_no_tip_waits_for_ever_behind_dearer_ones(yen):
+    house = Simulation(seed=1)
+    fill_the_air(house, 60)
+    tip(house, 100, "Cheap")
+    fill_the_air(house, 60)
+    tip(house, yen, "Rosa")
+    fill_the_air(house, 480)
+    assert "Rosa" in said(house)
+
+
+def test_a_cheap_performance_that_others_keep_joining_gets_its_turn():
+    house = Simulation(seed=1)
+    fill_the_air(house, 60)
+    for number in range(10):
+        tip(house, 100, f"kid{number}", message="draw a dog please")
+        fill_the_air(house, 40)
+    assert "drawing" in [scene.id for scene in house.events_of(SceneStarted)]
+
+
+def test_thanks_that_have_begun_are_interrupted_only_once():
+    house = Simulation(seed=1)
+    key = tip(house, 200, "Aki", message="がんばって").key
+    house.wait(1)
+    fill_the_air(house, 300)
+    times = [line.house_ms for line in house.lines if line.tip_key == key]
+    assert len(times) > 1 and times[-1] - times[0] < 60_000
+
+
 def test_the_model_is_not_asked_for_thanks_that_there_is_no_time_for(house, llm):
     house.submit(*(house.platform.tip("youtube", 500) for _ in range(60)))
     assert not llm.requests

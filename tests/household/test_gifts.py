@@ -74,6 +74,26 @@ def test_a_drawing_is_of_what_was_asked_for(house):
     assert [one.pictures for one in scenes(house, "performance")] == [("drawing.cat",), ("drawing.fuji",)]
 
 
+def test_two_drawings_that_wait_together_are_both_drawn(house):
+    wishes = {30_000: "結婚式", 500: "draw a mountain please", 100: "draw a dog please"}
+    house.submit(*(house.platform.tip("youtube", yen, message=wish) for yen, wish in wishes.items()))
+    assert [one.pictures for one in scenes(house, "performance")] == [("drawing.fuji",), ("drawing.dog",)]
+
+
+def test_an_outing_that_is_joined_while_it_waits_keeps_the_model_s_script(house):
+    for name, yen, wish in (
+        ("Aki", 30_000, "結婚式"),
+        ("Ben", 5000, "ピクニック"),
+        ("Cho", 5000, "ピクニック"),
+    ):
+        house.send(house.platform.tip("youtube", yen, username=name, message=wish))
+        house.wait(10)
+    house.let_air_finish()
+    lines = [line for line in house.lines if line.kind == "outing"]
+    assert len(scenes(house, "outing")) == 1 and lines[0].source != "rules"
+    assert all(name in " ".join(line.ja for line in lines) for name in ("Ben", "Cho"))
+
+
 def test_a_crowd_that_asks_for_one_thing_shares_a_showing(house):
     house.submit(
         *(house.platform.tip("youtube", 100, username=f"Fan{n}", message="踊って") for n in range(60))

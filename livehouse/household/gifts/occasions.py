@@ -29,6 +29,7 @@ _LEAD_IN_MS = 2500
 _BEAT_MS = 900
 _SHORTEST_FINALE_MS, _LONGEST_FINALE_MS = 4000, 12_000
 _FINALE_MS_PER_LC = 4
+_MOST_PICTURES = 8  # that wait for a showing of their own
 
 
 class Twist(Entry, frozen=True):
@@ -55,10 +56,10 @@ class OccasionRequest(SceneRequest):
 
     def is_worth_a_call(self, step: Step, pending: Pending) -> bool:
         """A performance is done at once, so it waits for no model."""
-        return self.kind == "outing" and not _waiting(step, pending.subject)
+        return self.kind == "outing" and not _waiting(step, pending)
 
     def context(self, step: Step, pending: Pending) -> OccasionContext:
-        item, twist = step.show.items.get(pending.subject), _twist(step, pending)
+        item, twist = step.show.items.get(pending.subject), _twist(step, pending.details)
         premise = (item and item.premise) or f"{step.compiled.item_name(pending.subject).en}."
         if twist:
             premise += f" This time: {twist.premise}"
@@ -84,17 +85,19 @@ class OccasionRequest(SceneRequest):
 
     def apply(self, step: Step, pending: Pending, reply: Dialogue, source: Source) -> None:
         details, item_id = dict(pending.details), pending.subject
-        if earlier := _waiting(step, item_id):  # one showing does for all who have asked by then
+        if not (lines := scenes.airable(step, reply, source)):
+            lines, source = scenes.airable(step, self.fallback(self.context(step, pending))), "rules"
+        cues = [step.cue(who, said, self.kind, source, feeling) for who, said, feeling in lines]
+        if earlier := _waiting(step, pending):  # one showing does for all who have asked by then
             step.end_segment(earlier, "dropped")
             givers = dict.fromkeys([*earlier.details["givers"], *details["givers"]])
             details["givers"] = list(givers)[: credits.MOST_NAMED]
             details["worth_lc"] = max(earlier.worth_lc, details["worth_lc"])
-        if not (lines := scenes.airable(step, reply, source)):
-            lines, source = scenes.airable(step, self.fallback(self.context(step, pending))), "rules"
-        cues = [step.cue(who, said, self.kind, source, feeling) for who, said, feeling in lines]
+            if written := [cue for cue in earlier.cues if cue.source != "rules"]:
+                cues, source, details["twist"] = written, written[0].source, earlier.details["twist"]
         name, item = step.compiled.item_name(item_id), step.show.items.get(item_id)
         title, pictures = name, (details["picture"],)
-        if twist := _twist(step, pending):
+        if twist := _twist(step, details):
             title, pictures = (
                 Text(f"{name.ja}：{twist.title.ja}", f"{name.en}: {twist.title.en}"),
                 (twist.picture,),
@@ -112,6 +115,7 @@ class OccasionRequest(SceneRequest):
                 wakes=True,
                 tag=_TAG,
                 details=details,
+                passed=earlier.passed if earlier else 0,
             )
         )
 
@@ -219,15 +223,22 @@ def _picture(pictures: dict[str, tuple[str, ...]], message: str, number: int) ->
     return max(named)[1] if named else list(pictures)[number % len(pictures)] if pictures else ""
 
 
-def _twist(step: Step, pending: Pending) -> Twist | None:
-    twist: Twist | None = Occasions.data(step.show).twists.get(pending.details["twist"])
+def _twist(step: Step, details: dict[str, Any]) -> Twist | None:
+    twist: Twist | None = Occasions.data(step.show).twists.get(details["twist"])
     return twist
 
 
-def _waiting(step: Step, item_id: str) -> Segment | None:
+def _waiting(step: Step, pending: Pending) -> Segment | None:
+    """The showing that this one can share. Another picture needs its own, while there is room."""
     air = step.world.air
-    alike = (one for one in air.queue if one.tag == _TAG and one.scene and one.scene.id == item_id)
-    return next((one for one in alike if one.owed and not (one.begun or is_under_way(air, one))), None)
+    alike = [
+        one
+        for one in air.queue
+        if one.tag == _TAG and one.scene and one.scene.id == pending.subject
+        if one.owed and not (one.begun or is_under_way(air, one))
+    ]
+    same = (one for one in alike if one.details["picture"] == pending.details["picture"])
+    return next(same, alike[-1] if len(alike) >= _MOST_PICTURES else None)
 
 
 def _enjoy(step: Step, item: Item, scene: Scene) -> None:
