@@ -22,6 +22,7 @@ from tests.reliability.soak_stage import Stage
 
 # From the run's third quarter to its last. Bounded buffers are still filling in the first half.
 ALLOWED_GROWTH = {"rss_mb": 3, "threads": 4, "files": 8, "page_heap_mb": 2, "page_nodes": 300}
+_COMMENTS_TO_JUDGE_RSS = 150_000  # the caches of viewers and words take about half as many to fill
 _SETTLE_S = 420  # a platform's longest back-off, twice, and the thanks
 
 
@@ -125,7 +126,7 @@ async def soak(folder, seconds, chromium, seed=0, packed=False, **variables):
             "tracebacks": server.errors.count("Traceback"),
             "exit code": code,
             "integrity": server.query("PRAGMA integrity_check") != [("ok",)],
-            "growth": seconds >= 1200 and growth(report["quarters"]),
+            "growth": seconds >= 1200 and growth(report["quarters"], stage.comments),
         }
     return report | {"problems": {name: str(found) for name, found in problems.items() if found}}
 
@@ -150,20 +151,21 @@ def account(stage, server, samples, health):
     }
 
 
-def growth(quarters):
+def growth(quarters, comments):
     return {
         name: medians
         for name, medians in quarters.items()
         if medians[-1] - medians[-2] > ALLOWED_GROWTH[name]
+        if name != "rss_mb" or comments >= _COMMENTS_TO_JUDGE_RSS
     }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=60, help="Memory is judged from 20 up.")
+    parser.add_argument("--minutes", type=float, default=60, help="Growth is judged from 20 up.")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--chromium", default=shutil.which("chromium"))
-    parser.add_argument("--packed", action="store_true", help="15 times the chat, to fill every cache.")
+    parser.add_argument("--packed", action="store_true", help="15 times the chat, so that RSS is judged.")
     options = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="livehouse-soak-"))
     print(f"The save, the server's log and a screenshot go to {folder}", file=sys.stderr, flush=True)

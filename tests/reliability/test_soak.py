@@ -17,5 +17,6 @@ async def test_a_few_seconds_of_the_soak(tmp_path, chromium_path):
 
 
 def test_the_soak_tells_a_leak_from_warming_up():
-    assert growth({"rss_mb": [150, 170, 171, 171]}) == {}
-    assert growth({"rss_mb": [150, 155, 160, 165]}) == {"rss_mb": [150, 155, 160, 165]}
+    assert growth({"rss_mb": [150, 170, 171, 171]}, 150_000) == {}
+    assert growth({"rss_mb": [150, 155, 160, 165]}, 150_000) == {"rss_mb": [150, 155, 160, 165]}
+    assert growth({"rss_mb": [150, 155, 160, 165], "files": [9, 20, 30, 40]}, 9000).keys() == {"files"}
