@@ -30,7 +30,10 @@ ASKED = {
     "|「こたつ」お願いします|こたつかって"
     "|buy a kotatsu|for the kotatsu|kotatsu please|Get them a nice warm kotatsu!|kotatsu fund|a kotatsu"
     "|こたつとケーキ買って|ケーキよりこたつ|車が壊れたけどこたつ買って|kotatsu買って|こたつ買わないの？"
-    "|こたつ購入資金|こたつお願い|こたつお願いします",
+    "|こたつ購入資金|こたつお願い|こたつお願いします|少ないですがこたつ代に|こたつたのむ|こたつリクエスト|こたつよろ"
+    "|I'd like a kotatsu|we want a kotatsu|requesting a kotatsu",
+    "pizza": "ピザおごるよ|ピザ奢ります|ピザ頼みます|ピザリクエストです|ピザオナシャス|ピザ一丁"
+    "|pizza request",
     "drawing": "お絵かきお願い|犬のお絵かきお願い|お絵かきして|お絵描きしてください|お絵かきみせて",
     "cake": "こたつじゃなくてケーキ|こたつはいらないからケーキ買って|チョコケーキ買って|ケーキ食べて"
     "|ケーキ1つください|cakes"
@@ -55,7 +58,8 @@ MENTIONED = {
     "|I play the piano|do you have a piano?",
     "kotatsu": "こたつっていいよね|うちもこたつ出した|こたつで寝ちゃった|こたつ使ってる？"
     "|こたつ買ってくれてありがとう|こたつおすすめ|こたつお勧め",
-    "cake": "ケーキ食べてる|ケーキ大好き|that was a piece of cake",
+    "cake": "ケーキ頼んだ|ケーキおごってもらった|ケーキよろこんでた|ケーキ食べてる|ケーキ大好き"
+    "|that was a piece of cake",
     "baby_flag": "oh baby",
 }
 NO_WISH = (
@@ -72,7 +76,7 @@ NO_WISH = (
     "|do not buy the piano please|anything but pizza|no more cake or pizza|not for the car"
     "|they don't need a car"
     "|don't spend it on a car|kotatsu? no thanks|please no piano"
-    "|don't buy a red car|短パン|歯ブラシ"
+    "|don't buy a red car|短パン|歯ブラシ|ピザ頼むな|ピザは頼まないで|ピザおごるな"
 )
 
 

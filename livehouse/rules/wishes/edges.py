@@ -19,11 +19,14 @@ _KIND_BEFORE = lazy_pattern(
     "|新|高級|中古|是非|絶対|今度|今日)$"
 )
 _WORD_BEFORE_HIRAGANA = lazy_pattern(
-    "(?:[にのではをともへやらないてずろねよぞあ]|ぜひ|より|やっぱり?|やはり|もう|[さゃく]ん|けど|[まで]す|また)$"
+    "(?:[にのではをともへやらないてずろねよぞあが]|ぜひ|より|やっぱり?|やはり|もう|[さゃく]ん|けど|[まで]す|また)$"
 )
 
 _PARTICLE = "[をがはもにでとのやかねよだへ]|って|なら|じゃ|[くぐ]らい"
-_REQUEST = "ほし[いー]|くだ[さち]|ちょうだい|どう[ぞか]|おねがい|お願い|よろしく|あげ|たべ|かって|ぷれぜんと"
+_REQUEST = (
+    "ほし[いー]|くだ[さち]|ちょうだい|どう[ぞか]|おね(?:がい|しゃす)|お願い|よろしく|たの[むみ]|おご[るり]|あげ|たべ|かって"
+    "|ぷれぜんと"
+)
 _HIRAGANA_AFTER = (
     f"{_PARTICLE}|{_REQUEST}|い[らりいる]|つかって|すき|おいし|い[がか][いが]|な[んし]|し[かてよ]|しないで|みせて"
     f"|おすすめ|[おご]{_KANJI}"
@@ -37,7 +40,7 @@ _KANJI_AFTER = (
 # Matched at the end of the name.
 _RUNS_ON_RIGHT = lazy_pattern(
     "(?<=[a-z0-9à-ɏ])(?!w{2,}+(?![a-z])|x[0-9])[a-zà-ɏ]|(?<=[0-9])[0-9]"
-    f"|(?<=[{KATAKANA}ー])ー*+(?!プレゼント|プリーズ|ゲット|セット|[ッァィゥェォ]++(?!{_KATA})){_KATA}"
+    f"|(?<=[{KATAKANA}ー])ー*+(?!プレゼント|プリーズ|リクエスト|オナシャス|ゲット|セット|[ッァィゥェォ]++(?!{_KATA})){_KATA}"
     f"|(?<={_HIRA})ー*+(?!{_HIRAGANA_AFTER}|[ぁぃぅぇぉっ]++(?!{_HIRA})){_HIRA}"
     f"|(?<=[{KATAKANA}{KANJI}ー])(?!{_KANJI_AFTER}){_KANJI}"
     "|(?<=ま)[でっ]|(?<=車)(?:いす|イス|えび|エビ)"  # 来るまで, くるまって
@@ -45,7 +48,7 @@ _RUNS_ON_RIGHT = lazy_pattern(
 
 # Two hiragana turn up inside all sorts of words (たしかに, ぱんだ), so they need firmer edges.
 _TWO_HIRAGANA = lazy_pattern(f"{_HIRA}{_HIRA}")
-_FIRM_BEFORE = lazy_pattern(r"(?:^|[\W0-9a-z]|(?:[さゃく]ん|たち|みんな)[にへで]|これで|ぜひ|しい)$")
+_FIRM_BEFORE = lazy_pattern(r"(?:^|[\W0-9a-z]|(?:[さゃく]ん|たち|みんな)[にへで]|これで|ぜひ|しい|すが)$")
 _FIRM_AFTER = lazy_pattern(f"(?!{_HIRA})|[をが]|でも|{_REQUEST}")
 _STARTS_HIRAGANA = lazy_pattern(_HIRA)
 
