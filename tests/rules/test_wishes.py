@@ -32,11 +32,10 @@ ASKED = {
     "|こたつとケーキ買って|ケーキよりこたつ|車が壊れたけどこたつ買って|kotatsu買って|こたつ買わないの？"
     "|こたつ購入資金|こたつお願い|こたつお願いします|少ないですがこたつ代に|こたつたのむ|こたつリクエスト|こたつよろ"
     "|I'd like a kotatsu|we want a kotatsu|requesting a kotatsu",
-    "pizza": "ピザおごるよ|ピザ奢ります|ピザ頼みます|ピザリクエストです|ピザオナシャス|ピザ一丁"
-    "|pizza request",
+    "pizza": "ピザおごるよ|ピザ奢ります|ピザ頼みます|ピザリクエストです|ピザオナシャス|ピザ一丁",
     "drawing": "お絵かきお願い|犬のお絵かきお願い|お絵かきして|お絵描きしてください|お絵かきみせて",
     "cake": "こたつじゃなくてケーキ|こたつはいらないからケーキ買って|チョコケーキ買って|ケーキ食べて"
-    "|ケーキ1つください|cakes"
+    "|ケーキ1つください|cakes|ピザ頼むよりケーキ買って|ピザ頼む前にケーキ買って"
     "|no kotatsu, buy cake|cake instead of pizza please, buy cake|not a car, but a cake"
     "|My car broke. Get a cake!"
     "|don't buy a car buy cake",
@@ -60,6 +59,8 @@ MENTIONED = {
     "|こたつ買ってくれてありがとう|こたつおすすめ|こたつお勧め",
     "cake": "ケーキ頼んだ|ケーキおごってもらった|ケーキよろこんでた|ケーキ食べてる|ケーキ大好き"
     "|that was a piece of cake",
+    "pizza": "今夜はうちもピザ頼むわ",
+    "song": "thanks for the song request|歌のリクエストありがとう",
     "baby_flag": "oh baby",
 }
 NO_WISH = (
@@ -77,6 +78,7 @@ NO_WISH = (
     "|they don't need a car"
     "|don't spend it on a car|kotatsu? no thanks|please no piano"
     "|don't buy a red car|短パン|歯ブラシ|ピザ頼むな|ピザは頼まないで|ピザおごるな"
+    "|ピザ頼むのやめて|ピザリクエストしないで|stop requesting pizza"
 )
 
 

@@ -23,7 +23,7 @@ _JA_REFUSED = lazy_pattern(
     "|(?:じゃ|では?)(?:なく|無く|ない(?![のか?])|ありま|ねえ)|(?:(?<=もう)いい|(?<=は)いい(?:や|から|ので)|十分)"
     f"|{_BUY}(?:わ(?:ない(?![のとか?])|なく|ず|ん[でと])|うな(?!ら)|(?:っちゃ|っては)(?:だめ|駄目|いけ)"
     "|うの[はを]?(?:やめ|だめ|禁止)|う必要は?な|いません(?!か))|(?:買って|かって)?[欲ほ]しくな|あげないで"
-    "|(?:頼|たの)(?:まないで|むな(?!ら))|(?:おご|奢)るな(?!ら))"
+    "|(?:頼|たの)(?:まないで|むな(?!ら)|むの[はを]?やめ)|りくえすとしないで|(?:おご|奢)るな(?!ら))"
 )
 # After a て form, these tell of something done or going on: 買ってもらった, 食べてる.
 _TOLD = (
@@ -38,8 +38,9 @@ _JA_ASKED = lazy_pattern(
     "|下さい|ください|くれ(?![たてるま])|ちょうだい|頂戴|[欲ほ]し[いー](?!って|と言|けど|な?と思って)"
     "|お願い|おねがい|よろしく|どうぞ|どう(?:です|かな|[?])|いかが|希望|ぷりーず|購入(?!し[たま]|済)"
     "|ぷれぜんと(?!され|して(?:もら|くれた)|した|に?もら)|あげ(?:る|ます|よう|たい)|差し?入れ|[のに](?:足し|たし|ため)"
-    "|(?<=が)いい(?!な)|一択|一票|一丁|の?りくえすと(?!した|され)|(?:頼|たの)(?:む|みます)|(?:おご|奢)(?:る|ります)"
-    "|お[ねな]しゃす|よろ(?![ぁ-ん])"
+    "|(?<=が)いい(?!な)|一択|一票|お[ねな]しゃす"
+    # These ask only if they end the clause: 頼むより and 頼む前に do not.
+    r"|(?:一丁|よろ|の?りくえすと(?:です|します)?|(?:頼|たの)(?:む|みます)|(?:おご|奢)(?:る|ります))[よねぜぞ]?[ーっw]*(?!\w)"
     "|(?<=に)して(?![たるい])|しよう|(?:食べ|飲み)な(?![いかくきがら]))"
     r"|[ー ]?(?:の?(?:代|費用?|資金|貯金|基金)|用)(?:です|だよ|[にへのでを]|として|どうぞ|(?!\w))"
 )
@@ -60,7 +61,7 @@ _EN_REFUSED_BEFORE = lazy_pattern(
     "|instead of|(?:rather|other) than|skip|forget"
     "|enough|hate)(?: for| on| about)?|(?:don'?t|doesn'?t|never|not|stop|shouldn'?t|won'?t|no need(?: for)?)"
     "(?: (?:ever|even|really|you|dare|to|want|need|wanna|let|them|go)){0,3}"
-    f"(?: (?:buy|get|give|order|buying|getting|like|{_SPEND_ON}))?){_OBJECT}"
+    f"(?: (?:buy|get|give|order|buying|getting|like|requesting|{_SPEND_ON}))?){_OBJECT}"
     r"|\b(?<!why )(?:don'?t|do not|never) buy (?:(?!buy|but|get|just)\w+ ){1,4}$"
 )
 _EN_REFUSED_AFTER = lazy_pattern(
@@ -73,8 +74,8 @@ _EN_ASKED_BEFORE = lazy_pattern(
     "|could|let'?s|you|u|not|guys|john|sara|then|but|gotta|must|maybe) )(?:get|grab|give|have|enjoy)"
     f"|treat [a-z]+ to|{_SPEND_ON}|save (?:up )?for)"
     rf"|(?:{_CLAUSE_START}|(?:\b(?:this is|its|money|tip|something|bit|here|yen|goes)|'s|[0-9]) )"
-    r"(?:for|towards?)|\b(?:please|pls|plz|here'?s|here is|how about|what about|time for"
-    "|(?:you|they|s?he|john|sara|eve|guys|house) (?:needs?|deserves?)|requesting"
+    r"(?:for|towards?|requesting)|\b(?:please|pls|plz|here'?s|here is|how about|what about|time for"
+    "|(?:you|they|s?he|john|sara|eve|guys|house) (?:needs?|deserves?)"
     "|(?:i|we)(?: want| wish for| vote for| choose| request|'d like| would like)"
     f"|want (?:you|them) to have)),?{_OBJECT}"
     r"|\bbuy (?:\w+ )?(?:an?|some) (?:(?!(?:for|with|and|not|of|to|in) )\w+ ){1,2}$"
@@ -87,7 +88,7 @@ _EN_TALK_BEFORE = lazy_pattern(
 )
 _EN_ASKED_AFTER = lazy_pattern(
     ",? ?(?:please|pls|plz|fund|money|for (?:you|john|sara|eve|them|the (?:house|dog|family))|instead|on me"
-    r"|request|kudasai|katte)\b"
+    r"|kudasai|katte)\b"
 )
 
 # What is done rather than bought: 踊って[ください], ダンス[して], キャンプ[に行って], [can you] sing.
@@ -95,7 +96,8 @@ _JA_DO = "(?:し|[見み]せ|[聞聴き]かせ|(?:や|歌|うた|踊|おど|行|
 _JA_DONE = "くれ[たてる](?![?か])|くれまし|もら[っい]|[いあき]?[るた]|い?ま[すし]|い?な[いか]|みた(?!い)|から"
 _JA_VERB_ASKED = lazy_pattern(f"(?!{_JA_DONE}|[はも](?:だめ|駄目|いけ)|[欲ほ]しくな)")
 _JA_DEED_ASKED = lazy_pattern(
-    f"{_JA_LEAD}(?:{_JA_DO}[てで](?!{_JA_DONE}|[欲ほ]しくな)|(?:見|み|[聞聴き]き)たい|行(?:こう|きな)|しよ)"
+    f"{_JA_LEAD}(?:{_JA_DO}[てで](?!{_JA_DONE}|[欲ほ]しくな)|(?:見|み|[聞聴き]き)たい|行(?:こう|きな)|しよ"
+    "|の?りくえすと(?!し(?:ない|た)|され|ありがと))"
 )
 _JA_DEED_REFUSED = lazy_pattern(f"{_JA_LEAD}(?:し|やら|行か|歌わ|踊ら|描か)な(?:いで|くて)")
 _EN_DEED_ASKED = lazy_pattern(
