@@ -177,7 +177,7 @@ def _finish(step: Step, slot: Slot) -> None:
     if slot.is_title or (not slot.shown and segment.owed):
         return
     del segment.cues[0]
-    if segment.worth_lc and not segment.begun:
+    if segment.owed and not segment.begun:
         running_order.note_beginning(air, segment)
     segment.begun = True
     if not segment.cues:

@@ -319,6 +319,19 @@ def test_with_no_screen_it_is_still_told_and_a_long_backlog_is_summed_up(house):
     assert {tip.thanks for tip in house.store.tips()} == {"given"}
 
 
+def test_what_no_screen_saw_passes_nobody(house):
+    house.drop_screen()
+    for yen, wish in (
+        (100, "draw a dog"),
+        *((10_000, wish) for wish in ("ピクニック", "バーベキュー", "海水浴")),
+    ):
+        tip(house, yen, f"fan{wish}", message=wish)
+        house.wait(300)
+    before = len(house.events_of(SceneStarted))
+    house.connect_screen()
+    assert house.events_of(SceneStarted)[before].kind == "outing"
+
+
 def test_a_page_that_reports_nothing_has_shown_nothing(house):
     house.send(ScreenChanged("page"))
     tip(house, 500, "Aki")

@@ -80,6 +80,24 @@ def test_two_drawings_that_wait_together_are_both_drawn(house):
     assert [one.pictures for one in scenes(house, "performance")] == [("drawing.fuji",), ("drawing.dog",)]
 
 
+def test_drawings_of_anything_share_one_that_was_asked_for(house):
+    wishes = ["結婚式", "絵を描いて", "猫を描いて", *["絵を描いて"] * 9]
+    house.submit(
+        *(house.platform.tip("youtube", 100 if n else 30_000, message=w) for n, w in enumerate(wishes))
+    )
+    assert [one.pictures for one in scenes(house, "performance")] == [("drawing.cat",)]
+
+
+def test_muting_one_who_asked_for_a_picture_leaves_it_to_the_other(house):
+    house.send(house.platform.tip("youtube", 30_000, message="結婚式"))
+    house.wait(10)
+    asks = house.send(*(house.platform.tip("youtube", 100, message="draw a cat") for _ in range(2)))
+    house.wait(5)
+    house.submit(Mute(*asks.receipts[0].viewer_key.split(":", 1)))
+    house.let_air_finish()
+    assert [one.pictures for one in scenes(house, "performance")] == [("drawing.cat",)]
+
+
 def test_an_outing_that_is_joined_while_it_waits_keeps_the_model_s_script(house):
     for name, yen, wish in (
         ("Aki", 30_000, "結婚式"),

@@ -93,6 +93,8 @@ class OccasionRequest(SceneRequest):
             givers = dict.fromkeys([*earlier.details["givers"], *details["givers"]])
             details["givers"] = list(givers)[: credits.MOST_NAMED]
             details["worth_lc"] = max(earlier.worth_lc, details["worth_lc"])
+            if details.get("any_picture"):
+                details |= {name: earlier.details.get(name) for name in ("picture", "any_picture")}
             if written := [cue for cue in earlier.cues if cue.source != "rules"]:
                 cues, source, details["twist"] = written, written[0].source, earlier.details["twist"]
         name, item = step.compiled.item_name(item_id), step.show.items.get(item_id)
@@ -179,7 +181,7 @@ class Occasions(Mechanic):
         elif ended.ending == "withdrawn":  # one who is muted takes it from nobody else
             givers = segment.details["givers"]
             if item.kind == "outing" or len(givers) > 1:
-                stage(step, scene.id, givers, segment.worth_lc)
+                stage(step, scene.id, givers, segment.worth_lc, picture=segment.details["picture"])
 
 
 def stage(
@@ -201,18 +203,22 @@ def stage(
     if item.kind == "outing" and data.twists:
         state.outings += 1
         twist = list(data.twists)[(step.world.seed + state.outings) % len(data.twists)]
+    pictures = data.pictures.get(item_id, {})
+    picture = picture or _named_picture(pictures, message)
+    in_turn = list(pictures)[(step.world.seed + number) % len(pictures)] if pictures else ""
     details = {
         "givers": list(givers[: credits.MOST_NAMED]),
         "worth_lc": max(1, worth_lc),
         "twist": twist,
-        "picture": picture or _picture(data.pictures.get(item_id, {}), message, step.world.seed + number),
+        "picture": picture or in_turn,
+        "any_picture": not picture,
     }
     keys, tipped = ((tip_key,), {"tipped": True}) if tip_key else ((), {})
     step.asks.append(Pending(item.kind, item_id, number, tip_keys=keys, details=details | tipped))
 
 
-def _picture(pictures: dict[str, tuple[str, ...]], message: str, number: int) -> str:
-    """The one that is named last, since who is to draw it comes first; or else each in turn."""
+def _named_picture(pictures: dict[str, tuple[str, ...]], message: str) -> str:
+    """The one that is named last, since who is to draw it comes first."""
     text = fold(message)
     named = [
         (match.start(), picture)
@@ -220,7 +226,7 @@ def _picture(pictures: dict[str, tuple[str, ...]], message: str, number: int) ->
         for word in words
         for match in re.finditer(rf"(?<![a-z]){re.escape(fold(word))}s?(?![a-z])", text)
     ]
-    return max(named)[1] if named else list(pictures)[number % len(pictures)] if pictures else ""
+    return max(named)[1] if named else ""
 
 
 def _twist(step: Step, details: dict[str, Any]) -> Twist | None:
@@ -237,8 +243,12 @@ def _waiting(step: Step, pending: Pending) -> Segment | None:
         if one.tag == _TAG and one.scene and one.scene.id == pending.subject
         if one.owed and not (one.begun or is_under_way(air, one))
     ]
-    same = (one for one in alike if one.details["picture"] == pending.details["picture"])
-    return next(same, alike[-1] if len(alike) >= _MOST_PICTURES else None)
+    fitting = (one for one in alike if _can_share(one.details, pending.details))
+    return next(fitting, alike[-1] if len(alike) >= _MOST_PICTURES else None)
+
+
+def _can_share(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    return bool(one.get("any_picture") or other.get("any_picture") or one["picture"] == other["picture"])
 
 
 def _enjoy(step: Step, item: Item, scene: Scene) -> None:
