@@ -327,9 +327,7 @@ def test_what_no_screen_saw_passes_nobody(house):
     ):
         tip(house, yen, f"fan{wish}", message=wish)
         house.wait(300)
-    before = len(house.events_of(SceneStarted))
-    house.connect_screen()
-    assert house.events_of(SceneStarted)[before].kind == "outing"
+    assert [one.passed for one in house.world.air.queue if one.owed] == [0] * 4
 
 
 def test_a_page_that_reports_nothing_has_shown_nothing(house):
