@@ -79,6 +79,9 @@ def admit(air: Air, segment: Segment, now: int, time_scale: int) -> Segment | No
     at = len(queue)
     while at and _standing(queue[at - 1]) < _standing(segment):
         at -= 1
+    if segment.rank is ANSWER and not _is_welcome(segment):  # the two take turns
+        while at > 1 and _is_welcome(queue[at - 1]) and _is_welcome(queue[at - 2]):
+            at -= 1
     queue.insert(at, segment)
     if len(queue) > MAX_UNPAID or len(queue) > MAX_PAID:
         alike = [one for one in queue if one.owed == segment.owed]
@@ -91,6 +94,10 @@ def _standing(segment: Segment) -> tuple[int, int, bool, bool]:
     """A tip's thanks come after the performance that it asked for, and before the story that it bought."""
     is_performance = segment.scene is not None and segment.scene.kind == "performance"
     return segment.rank, segment.worth_lc, is_performance, bool(segment.tip_keys)
+
+
+def _is_welcome(segment: Segment) -> bool:
+    return segment.rank is ANSWER and segment.cues[0].kind == "welcome"
 
 
 def is_under_way(air: Air, segment: Segment) -> bool:
@@ -169,6 +176,8 @@ def wait_ms(air: Air, now: int, rank: Rank) -> int:
     turns: list[int] = []  # what was paid for, and can give way
     answers: list[int] = []
     for one in ready(air):
+        if rank is ANSWER and _is_welcome(one):
+            continue  # it waits for one at most, and a stream of them must not put off its writing
         if one.rank >= rank or one.id == air.staged_id:
             own_ms = length_ms(one)
             if slot and slot.segment_id == one.id and not slot.is_title:

@@ -9,7 +9,7 @@ import pytest
 from livehouse import Simulation
 from livehouse.core.dice import Dice
 from livehouse.core.events import BannerShown, BannerWords, Cut, Line, SceneEnded, SceneStarted, Thanked
-from livehouse.core.inputs import ClearScreen, Mute, Removal, ScreenChanged, Shown
+from livehouse.core.inputs import ClearScreen, Membership, Mute, Removal, ScreenChanged, Shown
 from livehouse.mock import AUDIENCES
 from livehouse.rules.running_order import MAX_PAID, MAX_UNPAID
 
@@ -136,6 +136,21 @@ def test_comments_that_come_during_a_backlog_of_thanks_and_outings_keep_their_sh
     assert 0.1 < sum(line.duration_ms for line in answers) / 900_000 < 0.45
     times = [house.lines[0].house_ms, *(line.house_ms for line in answers), house.house_ms]
     assert max(later - sooner for sooner, later in pairwise(times)) < 150_000
+
+
+@pytest.mark.parametrize("yen", [0, 500, 5000])
+def test_answers_and_a_stream_of_welcomes_take_turns(yen):
+    house = Simulation(seed=1)
+    for second in range(0, 600, 4):
+        name = f"member{second}"
+        house.send(Membership(platform="youtube", id=name, user_id=name, username=name))
+        house.send(house.platform.comment("youtube", f"晩ごはんは何？{second}", username=f"asker{second}"))
+        if yen:
+            tip(house, yen, f"fan{second}")
+        house.wait(4)
+    late = [line for line in house.lines if line.house_ms > house.house_ms - 400_000]
+    assert sum(bool(line.comment) for line in late) >= 5
+    assert sum(line.kind == "welcome" for line in late) >= 5
 
 
 def fill_the_air(house, seconds):
