@@ -69,7 +69,8 @@ def test_a_house_on_haiku_5_5_is_never_refused_and_costs_about_an_eighth(anthrop
             house.tip("youtube", 500)
             house.run_cycles(4)
             assert house.events_of(Thought) and not house.events_of(Degraded)
-            return house.world.llm.spent_microusd / house.world.llm.calls
+            status = house.world.llm  # real delays may leave calls in flight, booked at their dearest
+            return (status.spent_microusd - sum(status.booked_microusd.values())) / status.calls
 
     assert 6.5 < microusd_a_call("claude-haiku-4-5") / microusd_a_call(HAIKU) < 9
 
