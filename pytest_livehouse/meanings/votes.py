@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from msgspec.structs import replace
-
+from livehouse.core.clock import minute_of
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Line
 from livehouse.core.show import Text
@@ -11,7 +10,7 @@ from livehouse.household.free_play import digest
 from livehouse.household.showrunner.orders import AskChat
 from livehouse.household.votes.mechanic import CloseVote, StartVote, Votes
 from livehouse.household.votes.poll import Poll
-from livehouse.household.votes.questions import Option
+from livehouse.household.votes.questions import Option, Question
 from livehouse.rules.text import fold
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
@@ -21,6 +20,7 @@ from pytest_livehouse.steps import comments
 
 _OFFERED = 3
 _OPENS_WITHIN_S = 60
+_BEFORE_A_MEAL_MINUTES = 240
 
 
 def _poll(context: ScenarioContext) -> Poll:
@@ -61,29 +61,40 @@ def vote_starts(context: ScenarioContext, options_: Any = (), people: Any = (), 
     names = [name for name in options_ if not name.isdigit()]
     if len(names) == 1 and names[0] in questions:
         house.submit(StartVote(names[0]))
-    elif (found := _question_with(context, names, about.get("action", ""))) and len(names) <= _OFFERED:
+    elif (found := _question_with(context, names, about)) and len(names) <= _OFFERED:
         id, chosen = found
-        house.send(StartVote(id))
-        poll, options = _poll(context), questions[id].options
+        options = [key for key, one in questions[id].options.items() if not one.removed]
         count = about["bound"].exact if "bound" in about else len(names) if len(names) > 1 else _OFFERED
         if len(names) == 1 and (number := next(filter(str.isdigit, options_), "")):  # option 2 is ramen
             chosen = [one for one in options if one not in chosen][: int(number) - 1] + chosen
-        kept = {one: options[one] for one in list(dict.fromkeys([*chosen, *options]))[:count]}
-        shown = {one: replace(kept[one], action=kept[one].action or questions[id].action) for one in kept}
-        poll.ballot, poll.counts = replace(poll.ballot, options=shown), dict.fromkeys(shown, 0)
-        house.let_air_finish()
+        house.submit(StartVote(id, tuple(dict.fromkeys([*chosen, *options]))[:count]))
+        for name in names:
+            _option(_poll(context), name)  # which is left off if the house cannot do it
     else:
         title = names.pop(0) if len(names) > 2 and names[0].endswith(("?", "？")) else "?"
         house.submit(AskChat(Text(title, title), tuple(Text(name, name) for name in names)))
     _poll(context)
 
 
-def _question_with(context: ScenarioContext, names: list[str], action: str) -> tuple[str, list[str]] | None:
+def _question_with(
+    context: ScenarioContext, names: list[str], about: dict[str, Any]
+) -> tuple[str, list[str]] | None:
     questions = Votes.data(context.factory.show).questions
-    for id, question in sorted(questions.items(), key=lambda pair: pair[1].action != action or not action):
+    fitting = {id: one for id, one in questions.items() if not one.removed and _is_about(one, about)}
+    if "meal" in about and not (fitting or names):
+        raise BadInput(f"the show has no such question. It has {', '.join(questions)}; or name the options.")
+    for id, question in (fitting if "meal" in about else {**fitting, **questions}).items():
         if all(chosen := [_named(question.options, name) for name in names]) and not question.removed:
             return id, [one for one in chosen if one]
     return None
+
+
+def _is_about(question: Question, about: dict[str, Any]) -> bool:
+    """A meal's question is the one that is asked in the hours before it."""
+    action, meal = {"eat": "cook"}.get(about.get("action", ""), about.get("action")), about.get("meal")
+    if meal and not (question.hours and 0 <= meal - minute_of(question.hours[0]) <= _BEFORE_A_MEAL_MINUTES):
+        return False
+    return not action or action in (question.action, *(one.action for one in question.options.values()))
 
 
 @does(
@@ -138,7 +149,7 @@ def is_voted_in(context: ScenarioContext, option: str) -> None:
     "someone puts a choice to chat",
     "投票が始まっている",
 )
-def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, **_: Any) -> None:
+def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, **about: Any) -> None:
     """Now, or by itself earlier. One that is about to open is waited for."""
     house = context.house
     if not house.state_of(Votes).poll and not now and not context.setting_up:
@@ -150,6 +161,12 @@ def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, 
         "an open vote",
         "it has closed" if state.last else "none",
     )
+    if ballot := state.poll and state.poll.ballot:
+        question = Votes.data(context.factory.show).questions.get(ballot.id)
+        is_that = not question or ("project" not in about and _is_about(question, about))
+        expect(is_that, "a vote on that", f"a vote on {ballot.title.en}")
+        hosts = [ballot.host] if ballot.host else context.factory.show.humans
+        expect(not people or set(people) & set(hosts), f"a vote from {listed(people)}", listed(hosts))
 
 
 @checks(
@@ -246,6 +263,8 @@ def result_is_shown(context: ScenarioContext, option: str = "", action: str = ""
         wins(context, option)
     won, lines = poll.ballot.options[poll.winner], context.events(Line)
     said = [words_of(line) for line in lines if mentions(line.ja, [won.name.ja])]
+    if people and not (action or option):
+        said = [words_of(one) for one in lines if one.character in people and words_of(one) in said]
     expect(said, f"a line about {won.name.en}", listed(said or map(words_of, lines), "silence"))
     expect(not context.house.state_of(Votes).owed, "it is carried out", "nobody is free to do it yet")
     doing = [one.action for one in context.world.characters.values()]

@@ -194,3 +194,11 @@ def test_every_shipped_option_has_its_action_picture_and_an_airable_line(house):
             assert f"== {option.picture or question.picture}\n" in art
             texts = (option.name, option.line, question.ask, question.title)
             assert not any(gate.check(one.ja) or gate.check(one.en) for one in texts)
+
+
+def test_a_vote_can_be_opened_on_chosen_options(house):
+    house.submit(StartVote("dinner", ("ramen", "curry")))
+    assert list(house.state_of(Votes).poll.counts) == ["ramen", "curry"]
+    assert "1 for ramen, 2 for curry" in house.lines[-1].en
+    with pytest.raises(BadInput, match="pizza"):
+        house.submit(StartVote("dinner", ("ramen", "pizza")))

@@ -38,6 +38,7 @@ class StartVote(Input, frozen=True):
     """Opens one of the show's questions now, whatever the hour."""
 
     question: str
+    options: tuple[str, ...] = ()  # by id, in this order. By default, three that the house can do.
 
 
 class CloseVote(Input, frozen=True):
@@ -121,7 +122,10 @@ class Votes(Mechanic):
         questions = {id: one for id, one in self.data(step.show).questions.items() if not one.removed}
         if order.question not in questions:
             raise unknown("question", order.question, questions)
-        if not (ballot := ballot_of(step, order.question, questions[order.question], timely=False)):
+        question = questions[order.question]
+        if stranger := next((id for id in order.options if id not in question.options), None):
+            raise unknown("option", stranger, question.options)
+        if not (ballot := ballot_of(step, order.question, question, timely=False, chosen=order.options)):
             raise BadField(
                 "question", "has too few options that this house can do", "この家でできる選択肢が足りません"
             )

@@ -1,5 +1,6 @@
 """What can be put to chat, as show data; and which of it suits this moment."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -49,7 +50,9 @@ class Ballot(Struct, frozen=True):
     stays_at: tuple[int, int] | None = None
 
 
-def ballot_of(step: Step, id: str, question: Question, *, timely: bool) -> Ballot | None:
+def ballot_of(
+    step: Step, id: str, question: Question, *, timely: bool, chosen: Sequence[str] = ()
+) -> Ballot | None:
     """None if fewer than two of its options could happen. `timely` also asks whether this is their moment."""
     hours = question.hours
     if timely and hours and not between(minute_of_day(step.house_ms), *map(minute_of, hours)):
@@ -64,9 +67,10 @@ def ballot_of(step: Step, id: str, question: Question, *, timely: bool) -> Ballo
     dice, hosts = step.dice(f"vote/{id}"), speech.awake(step) or list(step.show.humans)
     first = dice.below(len(hosts))
     for host in hosts[first:] + hosts[:first]:
-        able = [key for key, one in options.items() if _can_do(step, host, one.action, timely)]
+        offered = [key for key in dict.fromkeys(chosen or options) if key in options]
+        able = [key for key in offered if _can_do(step, host, options[key].action, timely)]
         if len(able) > 1 and not (timely and is_tied_up(step, host)):
-            while len(able) > _OFFERED:
+            while len(able) > (MOST_OPTIONS if chosen else _OFFERED):
                 able.remove(dice.pick(able))
             return Ballot(
                 id,
