@@ -22,18 +22,10 @@ _SCENERY = frozenset(
     {"house", "again", "only", "before", "first", "last", "each", "fresh", "stay", "else", "watch", "contain"}
     | {"at_once", "together", "daily", "whole", "name", "become", "recent", "original", "order"}
 )
-_NOTED: tuple[str, ...] = (
-    "at_once",
-    "reach",
-    "soon",
-    "total",
-    "heads",
-    "by_then",
-    "arrive",
-    "nearly",
-    "worded",
-)
-_NOTED += ("beforehand", "meal", "back", "earn")
+_NOTED = (
+    "at_once", "reach", "soon", "total", "heads", "by_then", "arrive", "nearly", "worded", "beforehand",
+    "meal", "back", "earn", "leads", "led", "daily", "eve_of", "stopped",
+)  # fmt: skip
 _DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}
 

@@ -7,6 +7,7 @@ from pytest_livehouse.grammar.quantities import Senses
 _NONE = Token("", {})
 _QUOTING = ("says", "said", "contains", "includes", "is", "with", "replies", "replied", "reads")
 _ALREADY = ("already", "すでに", "既に")
+_GETTING = ("もら", "貰", "受け")
 _ANY = ("anything", "anywhere", "something", "everything")
 
 
@@ -77,6 +78,11 @@ def _objection(tokens: list[Token], at: int, checking: bool) -> str:
         has_two_deeds = _any_has(tokens[:at], "action") and _any_has(tokens[at + 1 :], "action", "asleep")
         is_at_once = text in ("while", "ながら") and is_one_doer and has_two_deeds
         return "Each of the cast does one thing at a time." if is_at_once else ""
+    if text.startswith(_GETTING) and last.text == "を" and "amount" in _near(tokens, at - 2).senses:
+        is_the_viewers = "viewer" in tokens[0].senses and _near(tokens, 1).text in ("が", "は")
+        return "Viewers send money, and the house gets it." * is_the_viewers
+    if text in ("別", "違う") and _near(tokens, at + 1 + (text == "別")).text in ("部屋", "金額"):
+        return "Say which, or how much."
     if text in ("前", "前に") and ("time" in last.senses or last.text in ("る", "う", "く", "する")):
         return "Write the steps in the order in which they happen, with the time itself."
     lists = [senses.get(name) for name in ("who", "item", "viewer") if "," in text]

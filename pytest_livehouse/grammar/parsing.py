@@ -180,6 +180,8 @@ class _Parser:
                 continue  # 500LCと|表示される
             if clause := self._clause(tokens[start:end], talk, self._verb_after(end) | subject):
                 is_whole = all(FILLER in token.senses for token in tokens[end + 1 :])
+                if is_whole and any("beforehand" in token.senses for token in tokens[end + 1 :]):
+                    continue  # 持って|いた
                 if is_whole and not any("wake" in token.senses for token in tokens[end + 1 :]):
                     return (clause,)  # 起きる is to happen, and after another clause to get up
                 doers = {name: value for name, value in clause.senses.items() if name in _SHARED}

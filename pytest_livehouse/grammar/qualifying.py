@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from functools import partial
 
-from livehouse.core.clock import DAY_MINUTES, SECOND_MS, minute_of_day
+from livehouse.core.clock import CYCLE_MS, DAY_MINUTES, SECOND_MS, minute_of_day
 from livehouse.core.errors import BadInput
 from livehouse.core.inputs import Comment, Tip
 from pytest_livehouse.context import Message, Mismatch, ScenarioContext, expect
@@ -20,6 +20,7 @@ COUNTS = frozenset({"bound", "times", "crowd"})
 _ANSWERS = frozenset({"reply", "thank", "greet"})
 _ALL_TOGETHER = COUNTS | {"total", "together", "singly", "part", "than", "first", "last", "rest", "else"}
 _SOON_S = 15
+_SOON_MS = CYCLE_MS * 3 // 2  # the next cycle, and what it puts on air
 _ON_TIME_MINUTES = 20
 
 
@@ -52,13 +53,16 @@ def _check_its_history(context: ScenarioContext, clause: Clause) -> None:
     senses, meaning = clause.senses, clause.meaning
     if "again" in senses and meaning.heeds.isdisjoint({"again", REST}):
         require_earlier(context, partial(_check_each, context, clause))
-    if "soon" in senses and senses.keys() & _ANSWERS and context.sent:
-        limit_ms = context.sent_house_ms + _SOON_S * SECOND_MS * context.world.time_scale
+    if "soon" in senses:
+        limit_ms, limit = max(context.since_house_ms, context.sent_house_ms) + _SOON_MS, "by the next cycle"
+        if senses.keys() & _ANSWERS and context.sent:
+            limit_ms = context.sent_house_ms + _SOON_S * SECOND_MS * context.world.time_scale
+            limit = f"within {_SOON_S} seconds"
         try:
             with context.looking_until(limit_ms):
                 _check_each(context, clause)
         except Mismatch:
-            raise Mismatch(f"that within {_SOON_S} seconds", "it came later") from None
+            raise Mismatch(f"that {limit}", "it came later") from None
 
 
 def _check_each(context: ScenarioContext, clause: Clause) -> None:

@@ -6,6 +6,7 @@ from livehouse.core.errors import BadInput
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
 
 _DOER = {"thank": "who", "reply": "who", "greet": "who", "pat": "viewer"}
+_THE_CASTS = {"perform", "sleep_talk", "block"}  # which no viewer does, to anyone or anything
 _OTHER = {"who": "viewer", "viewer": "who"}
 _TITLES = {"who": "one of the cast", "viewer": "a viewer"}
 _BEING = {"is", "are", "was", "were", "be", "been", "being", "get", "gets", "got"}
@@ -32,7 +33,33 @@ def cast_in_roles(tokens: list[Token]) -> list[Token]:
                     "answer and greet viewers, and viewers pat the pet."
                 )
             tokens[place] = Token(token.text, senses)
+        subject = _active_subject(tokens, at) if verb.senses.keys() & _THE_CASTS else None
+        if subject and subject.senses.keys() == {"viewer"}:
+            raise BadInput(f"{subject.text} is a viewer, and this is not a thing that viewers do")
+        if "action" in verb.senses and (voice := _voice(tokens, at)):
+            tokens[at] = Token(verb.text, verb.senses | {voice: True})
     return tokens
+
+
+def _active_subject(tokens: list[Token], verb: int) -> Token | None:
+    if tokens[verb].text.isascii():
+        return tokens[verb - 1] if verb and tokens[verb].text.endswith("s") else None
+    subjects = [one for at, one in enumerate(tokens[:verb]) if _particle(tokens, at) == "が"]
+    is_passive = any(one.text.startswith(_RECEIVING) for one in tokens[verb + 1 :])
+    has_object = any(one.text == "を" for one in tokens)
+    return next(filter(_is_person, subjects), None) if has_object and not is_passive else None
+
+
+def _voice(tokens: list[Token], verb: int) -> str:
+    """`John walks Eve` is by the one who `leads`, and in `Eve is walked` she is `led`."""
+    cast = [at for at, one in enumerate(tokens) if "who" in one.senses]
+    if not tokens[verb].text.isascii():
+        return "leads" * ([_particle(tokens, at) for at in cast] in (["が", "を"], ["は", "を"]))
+    if len(cast) == 2 and cast[1] == cast[0] + 2:
+        between = tokens[cast[0] + 1]
+        return "leads" * (between is tokens[verb] or between.text in ("takes", "took"))
+    is_passive = verb and tokens[verb - 1].text in _BEING and tokens[verb].text.endswith("ed")
+    return "led" * bool(is_passive)
 
 
 def _is_person(token: Token) -> bool:

@@ -71,7 +71,7 @@ def has_all_effects(context: ScenarioContext, bound: Bound | None = None) -> Non
 
 
 @checks(
-    "banner viewer|name|text|item|money|bound|times|anonymous [air say tip viewer name text item "
+    "banner viewer|name|text|item|money|bound|times|anonymous|comment [air say tip viewer name text item "
     "money bound times anonymous only comment own thank whole]; banner air thank; banner again [air];"
     "anonymous [corrected air name viewer tip become else sized say someone spoken]; tip air [viewer]",
     "the banner shows Mika's name",

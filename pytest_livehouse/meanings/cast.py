@@ -17,8 +17,9 @@ from pytest_livehouse.steps import household, passing, tips
 
 def _deeds(context: ScenarioContext, who: str, action: str) -> list[Acted]:
     """A pet is fed or walked when it is the guest of someone who does that."""
-    deeds, entry = context.events(Acted), context.factory.show.actions[action]
-    if who in entry.who or not entry.guest_action:
+    deeds, show = context.events(Acted), context.factory.show
+    entry = show.actions[action]
+    if not entry.guest_action or who not in show.pets_called(entry.invites):
         return [deed for deed in deeds if deed.character == who and deed.action == action]
     hosted = {deed.house_ms for deed in deeds if deed.action == action}
     return [
@@ -42,9 +43,19 @@ def does_action(
     now: bool = False,
     stay: bool = False,
     again: bool = False,
+    leads: bool = False,
+    led: bool = False,
+    ever: bool = False,
+    negated: bool = False,
 ) -> None:
     """At any time since the latest When. `is eating` is about now."""
     await_cycle(context)
+    show = context.factory.show
+    guests = show.pets_called(show.actions[action].invites)
+    if guests and (leads if who in guests else led):
+        raise BadInput(f"this is the wrong way round: only a human can {action} {listed(guests)}")
+    if action == "sleep" and ever and not negated:
+        expect(not household.got_up(context, who), "unbroken sleep", f"{context.name_of(who)} got up")
     for one in (who, *others):
         resident, name = context.world.characters[one], context.name_of(one)
         if now or stay:
@@ -103,7 +114,8 @@ def is_asleep(
 def is_awake(context: ScenarioContext, who: str, ever: bool = False, negated: bool = False) -> None:
     household.is_awake(context, [who])
     if ever and not negated:
-        expect(not _deeds(context, who, "sleep"), "awake all along", household.what_was_done(context, who))
+        has_slept = _deeds(context, who, "sleep") or context.world.characters[who].asleep
+        expect(not has_slept, "awake all along", household.what_was_done(context, who))
 
 
 @checks("who wake [again tip]", "John has woken up", "ジョンは目を覚ます")

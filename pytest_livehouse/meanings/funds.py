@@ -31,8 +31,14 @@ def _leading(context: ScenarioContext, item: str = "") -> str:
 )
 def fund(context: ScenarioContext, item: str = "", **how: Any) -> None:
     """With no item, the fund that holds the most."""
-    funds, leader, item = context.world.funds, _leading(context), _leading(context, item)
+    funds, leader, named, item = context.world.funds, _leading(context), item, _leading(context, item)
     actual = listed((f"{one.lc:,} LC for {id}" for id, one in funds.items()), "no fund")
+    if "again" in how and how.keys().isdisjoint(HOW.split("|")):
+        changes = context.events(FundChanged, ever=True)
+        is_again = (
+            len(funds) > 1 if not named else any(c.item_id == item and c.status != "open" for c in changes)
+        )
+        expect(is_again, "a fund that follows another", actual)
     if "leading" in how:
         expect(item == leader, f"the fund for {item} in the lead", actual)
     if "nearly" in how:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
+from livehouse.core.clock import day_number
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Credited
 from pytest_livehouse.context import Levels, ScenarioContext, expect, expect_within, require_breakable
@@ -150,8 +151,14 @@ def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
 
 
 @checks("tipped bound|money", "the total of tips is 800 LC", "投げ銭の総額は800円")
-def tipped(context: ScenarioContext, bound: Bound | None = None, money: Bound | None = None) -> None:
-    measure(context, "tips in all", lambda _: context.world.tipped_lc, {"bound": bound or money}, inf)
+def tipped(
+    context: ScenarioContext, bound: Bound | None = None, money: Bound | None = None, daily: bool = False
+) -> None:
+    lc, today = context.world.tipped_lc, day_number(context.house.house_ms)
+    if daily:
+        entries = context.house.store.ledger()
+        lc = sum(one.lc for one in entries if one.kind == "tip" and day_number(one.house_ms) == today)
+    measure(context, "today's tips" if daily else "tips in all", lambda _: lc, {"bound": bound or money}, inf)
 
 
 @checks("ledger agree [balance]", "the books add up", "帳簿が残高と合っている")

@@ -58,6 +58,8 @@ def remembers(
     key = viewer and context.latest_from(viewer).viewer_key
     wanted = [context.factory.show.items[item].name.en] if item else [text]
     wanted += _words_of(context, topic) if topic else ["promised"] * ("promise" in what)
+    if "promise" in what and len(people) == 1:  # what one of them promised is theirs to keep
+        wanted.append(f"{context.name_of(people[0])} promised")
     held = [one.text for one in context.house.driver.engine.memories if key in ("", one.viewer_key)]
     found = [one for one in held if all(mentions(one, [word]) for word in wanted)]
     expect(found, f"a memory of {text or item or topic or 'them'}", listed(found or held, _NONE_NOTED))

@@ -21,6 +21,8 @@ def is_performed(
     """Or, of an outing, "the picnic takes place"."""
     staged = [one.id for one in context.events(SceneStarted) if one.kind in ("performance", "outing")]
     if not context.factory.show.items[item].is_occasion:
+        if people and viewer:
+            raise BadInput("viewers give things to the house. Write `Mika's tip buys a kotatsu`.")
         gained = [one.item_id for one in context.events(ItemGained)]
         return expect(item in gained, item, listed(gained, "nothing came"))
     if viewer:

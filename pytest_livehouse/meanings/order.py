@@ -4,7 +4,7 @@ from math import inf
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import BannerShown, Line, SceneStarted
+from livehouse.core.events import BannerShown, ItemGained, Line, SceneStarted
 from livehouse.core.inputs import MICROS, Comment, Tip
 from livehouse.engine.streaks import whole_tip
 from pytest_livehouse.context import Message, ScenarioContext, expect, listed, words_of
@@ -35,6 +35,8 @@ def comes_first(context: ScenarioContext, than: Rival | None = None, people: Any
     """In such a scenario, the tips and comments of a run of steps are sent in one instant."""
     is_later = "last" in one or one.get("side") == "after"
     other = _senses_of(context, than) if than else {}
+    if "item" in one and "arrive" in one:
+        return _arrives_first(context, one["item"], other.get("item"), is_later)
     if one.keys() & {"worth", "buy", "trend"}:
         return _before_the_model(context, one, other, is_later)
     context.await_thanks()
@@ -61,6 +63,12 @@ def comes_first(context: ScenarioContext, than: Rival | None = None, people: Any
         f"it comes {'after' if is_later else 'before'} {than or 'the others'}",
         listed((words_of(line) for line in context.events(Line) if line.comment or line.tip_key), "no line"),
     )
+
+
+def _arrives_first(context: ScenarioContext, item: str, rival: str | None, is_later: bool) -> None:
+    gained = [one.item_id for one in context.events(ItemGained)]
+    both = [id for id in gained if not rival or id in (item, rival)]
+    expect(len(set(both)) > 1 and both[-is_later] == item, "that order", listed(gained, "nothing came"))
 
 
 def _senses_of(context: ScenarioContext, rival: Rival) -> Senses:

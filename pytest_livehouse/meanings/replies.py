@@ -106,7 +106,11 @@ def is_in_language(context: ScenarioContext, lang: str) -> None:
     "each reply is in the same language as its comment",
     "コメントと同じ言語で返信される",
 )
-def replies_match(context: ScenarioContext, people: Any = (), viewer: str = "", lang: str = "") -> None:
+def replies_match(
+    context: ScenarioContext, people: Any = (), viewer: str = "", lang: str = "", heads: int = 0
+) -> None:
+    if heads and viewer:
+        raise BadInput("a reply is in one language, that of its comment")
     if viewer or lang:
         replies(context, viewer=viewer, lang=lang)
     context.await_replies()

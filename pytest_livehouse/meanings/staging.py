@@ -22,8 +22,14 @@ def _to_bed(context: ScenarioContext, people: list[str]) -> None:
     if context.setting_up and not context.factory.houses:
         latest = max((minute_of_day(show.characters[who].bedtime) + 12 * 60) % DAY_MINUTES for who in people)
         time_comes(context, (latest + 12 * 60 + 30) % DAY_MINUTES)
+    up = context.marks.get("awake", set()) - set(people) if context.setting_up else ()
+
+    def is_so() -> bool:
+        cast = context.world.characters
+        return all(cast[who].asleep for who in people) and not any(cast[who].asleep for who in up)
+
     with context.keeping_forced():
-        passing.until_asleep(context, people)
+        passing.run_until(context, is_so, "sleep")
 
 
 @does("who asleep [become]", "John and Sara are asleep", "ジョンが寝ている")
@@ -58,6 +64,7 @@ def start_nap(context: ScenarioContext, who: str) -> None:
 
 @sets("who awake", "both of them are awake", "二人とも起きている")
 def get_up(context: ScenarioContext, people: list[str]) -> None:
+    context.marks.setdefault("awake", set()).update(people)
     with context.keeping_forced():
         passing.until_awake(context, people)
 

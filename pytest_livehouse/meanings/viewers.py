@@ -7,7 +7,7 @@ from livehouse.core.errors import BadInput
 from livehouse.core.events import Flourish, Heard, Line
 from livehouse.core.inputs import Comment, Gesture, Tip
 from livehouse.household.standings import Standing, Standings
-from pytest_livehouse.context import ScenarioContext, expect, expect_within
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.gherkin.values import Bound, Span
 from pytest_livehouse.grammar.lexicon import Several
@@ -243,6 +243,10 @@ def has_title(context: ScenarioContext, viewer: str = SAME_VIEWER, **how: Any) -
     held = [one for one in ranks if one.days <= days]
     if how.get("trend") == "down":
         return expect(False, "a title that is lost", "a title is for good")
+    if "tip" in how and not any(isinstance(one, Tip) and one.viewer_key == key for one in context.sent):
+        return expect(False, "a title for a tip", "a title is for the days on which they came")
+    if "again" in how or ("only" in how and how.keys().isdisjoint({"bound", "times"})):
+        expect((len(held) > 1) == ("again" in how), "that many titles", listed(one.name.en for one in held))
     if how.keys() & {"earn", "fresh", "trend", "become", "again", "air", "else"}:
         held = [one for one in held if _was_earned(context, viewer, one)]
     if wanted := how.get("nth") or ("span" in how and _days(how["span"])):

@@ -8,7 +8,7 @@ from typing import Any
 from livehouse.core.calls import Fault
 from livehouse.core.clock import CYCLE_MINUTES, DAY_MINUTES, minute_of_day
 from livehouse.core.errors import BadInput
-from livehouse.core.events import CycleStarted, Paused, SetAside
+from livehouse.core.events import CycleStarted, Degraded, Paused, SetAside
 from livehouse.rules.compiled import compile_show
 from pytest_livehouse.context import ScenarioContext, expect, listed
 from pytest_livehouse.gherkin.values import Amount, Bound, Span
@@ -131,7 +131,11 @@ def wait_until_awake(context: ScenarioContext, people: list[str]) -> None:
 
 
 @does("until who action|asleep [pass clock]", "time passes until John eats", "ジョンが食事をするまで待つ")
-def wait_for_action(context: ScenarioContext, people: list[str], action: str = "sleep") -> None:
+def wait_for_action(
+    context: ScenarioContext, people: list[str], action: str = "sleep", eve_of: bool = False
+) -> None:
+    if eve_of:
+        raise BadInput("nobody knows when that will be. Give a time, as in `just before Sara's bedtime`.")
     passing.run_until(
         context, lambda: all(context.world.characters[who].action == action for who in people), action
     )
@@ -206,9 +210,11 @@ def degraded(context: ScenarioContext) -> None:
 
 
 @checks("llm back [again]", "the LLM is working again", "LLMは復旧している")
-def llm_is_in_charge(context: ScenarioContext) -> None:
+def llm_is_in_charge(context: ScenarioContext, again: bool = False) -> None:
     expect("outage" not in context.marks, "no fault", f"every call ends in {context.marks.get('outage')}")
     llm.healthy(context)
+    if not (context.marks.get("had_outage") or context.events(Degraded, ever=True)):
+        raise BadInput("the LLM has not been down in this scenario, so this shows nothing")
 
 
 @checks("llm called|call [times bound only]", "the LLM is called 3 times", "LLMは呼ばれない")
@@ -223,8 +229,9 @@ def keeps_running(context: ScenarioContext) -> None:
 
 
 @checks("crash house; error [house]", "no error occurs", "配信は止まらない")
-def crashes(context: ScenarioContext) -> None:
+def crashes(context: ScenarioContext, stopped: bool = False) -> None:
     errors = [event.error for event in context.events(SetAside)]
+    errors += ["it was paused"] * bool(stopped and context.events(Paused))
     expect(errors, "an error", listed(errors))
 
 

@@ -72,7 +72,7 @@ def comes_back(context: ScenarioContext) -> None:
     if unused := context.script.unused:
         raise BadInput(f"this would drop directions that no request has met yet: {', '.join(unused)}")
     context.script.clear()
-    context.marks.pop("outage", None)
+    context.marks["had_outage"] = context.marks.pop("outage", None)
 
 
 class _Priced:
