@@ -125,7 +125,7 @@ def _doubts_viewer(reading: Reading, step: Step, keyword: str, talk: Talk) -> bo
         not name
         or name in talk.viewers
         or name[0] == "\0"
-        or re.search(f'["「“『]{re.escape(name)}', step.name)
+        or any(mark + name in step.name for mark in '"「“『')
     ):
         return False
     return (
