@@ -22,7 +22,7 @@ _NOUNS = {
 }
 _PEOPLE = ("viewer", "who")
 _BUT = ("but", "except", "other than", "besides", "apart from")
-_TRAILING = ("だけ", "のみ", "しか", "alone")
+_TRAILING = ("だけ", "のみ", "しか", "alone", "the only one")
 _VERBS = {"thank", "reply", "greet", "own", "buy"}
 _THEIRS = {ENDING, "comment", "tip", "name"}  # みかのコメントだけ
 
@@ -92,7 +92,8 @@ def _concept(token: Token | None, *among: str) -> str:
 
 def _singled_out(tokens: list[Token], at: int) -> str:
     if tokens[at].text in _TRAILING:
-        before = (one for one in reversed(tokens[:at]) if _THEIRS.isdisjoint(one.senses) or _is_named(one))
+        passed = _THEIRS | {FILLER}
+        before = (one for one in reversed(tokens[:at]) if passed.isdisjoint(one.senses) or _is_named(one))
         return _concept(next(before, None), *_PEOPLE, "item")
     passed = {FILLER, *(_VERBS if tokens[at].text == "only" else ())}  # `just thanked` is of time
     after = (one for one in tokens[at + 1 :] if passed.isdisjoint(one.senses) or _is_named(one))

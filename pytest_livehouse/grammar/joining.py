@@ -15,7 +15,7 @@ _SPANS = ("span", "after", "within", "ago")
 
 
 def joined(tokens: list[Token], checking: bool) -> list[Token]:
-    for join in (_without_shika, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
+    for join in (_without_shika, _without_zuni, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
         tokens = join(tokens)
     tokens = focused(in_context(tokens, checking), checking)
     return cast_in_roles(counted(tokens)) if checking else _bad_names(tokens)
@@ -26,6 +26,12 @@ def _without_shika(tokens: list[Token]) -> list[Token]:
     start = next((at for at, token in enumerate(tokens) if token.text == "しか"), len(tokens))
     end = next((at for at in range(start, len(tokens)) if "not" in tokens[at].senses), len(tokens))
     return tokens[:end] + tokens[end + 1 :]
+
+
+def _without_zuni(tokens: list[Token]) -> list[Token]:
+    """ずに denies the verb before it, and then begins another clause."""
+    parted = [Token("ず", {"not": True}), Token("に", {"and": True, FILLER: True})]
+    return [part for token in tokens for part in (parted if token.text == "ずに" else [token])]
 
 
 def _unknowns(tokens: list[Token]) -> list[Token]:

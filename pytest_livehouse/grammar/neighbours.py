@@ -42,6 +42,8 @@ def _senses(tokens: list[Token], at: int) -> Senses:
         return {FILLER: True}
     if text == "で" and "crowd" in last.senses:
         return senses | {"total": True}
+    if text == "で" and "bound" in last.senses and "stay" in following.senses:  # 40で止まる
+        return {ENDING: True, FILLER: True}
     if text == "まま" and (_is_last(tokens, at) or _is_unchanged(tokens[at:])):
         return {"stay": True, FILLER: True}
     if any(tokens[n].text == "まま" and _is_unchanged(tokens[n:]) for n in range(at)):

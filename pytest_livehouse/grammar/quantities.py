@@ -278,7 +278,9 @@ def quantities_at(text: str, at: int, show: Show) -> Iterator[tuple[int, Senses]
             yield short.end(), {"time": (minute - int(value_of(short[1]))) % DAY_MINUTES}
     if (near := _NEAR_THE_HOUR.match(text, at)) and (match := _CLOCK.match(text, near.end())):
         by = {"half": 30, "quarter": 15}.get(near[1]) or int(value_of(near[1]))
-        if (minute := _time(match)) is not None and minute % 60 == 0:
+        if (minute := _time(match)) is None and near[2] == "past" and value_of(match["hour"]) <= 12:
+            raise BadInput(f"{near[0]}{match[0].strip()} can be read in 2 ways: am or pm. Add one of them.")
+        if minute is not None and minute % 60 == 0:
             yield (
                 match.end(),
                 {"time": (minute + (by if near[2] in ("past", "after") else -by)) % DAY_MINUTES},

@@ -42,6 +42,7 @@ _MEANS = {
 _CUT_SHORT = re.compile("な(?:い|かっ|く[てな、])|より")  # no small word may end inside one of these
 _SMALL_WORDS = {FILLER, ENDING}
 _CODE = re.compile(r"[A-Za-z][\w-]*\d|[A-Z]{3}\b", re.ASCII)  # of an id or a currency
+_NOBODYS_NAME = {"Tokyo", "A", "This", "One", "これ", "うち", "おうち", "ここ", "そこ", "いま", "ぜんぶ"}
 _CAST = {"who", "someone"}
 _NAME_COST, _UNKNOWN_COST = 2.6, 10
 _CONTRACTION = re.compile(
@@ -55,7 +56,10 @@ _LATIN = re.compile(r"[ _-]?[a-z]+(?:'(?:t|clock)\b)?")
 _LATIN_NAME = re.compile(r"@?[^\W\d_](?:[a-zÀ-ɏ\d_]|[.-](?=[a-z\d]))*", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:viewer|user|fan|視聴者|ユーザー|リスナー) ?\d+(?= [a-z]|が|さん|から)")
 _MIMETIC = re.compile(r"(?!ない)([ぁ-んァ-ン]{2})\1|[ぁ-ん][っん][ぁ-ん]り")  # adverbs of manner: ぐっすり
-_DOES = re.compile(r" (?:tips|tipped|sends|sent|comments|commented|says|donates|writes|posts|asks)\b")
+_DOES = re.compile(
+    r" (?:tips|tipped|sends|sent|comments|commented|says|donates|writes|posts|asks|drops|throws|gives|gifts"
+    r"|follows|votes|requests|joins|pats|is (?:thanked|answered|greeted|welcomed|muted|banned))\b"
+)
 _HONORIFIC = "さん|くん|君|ちゃん|様|さま|氏"
 _JAPANESE_NAME = re.compile(
     rf"(?!(?<=[^、にとてら])の)([ぁ-ん]{{2,6}}?|[ァ-ヶー]{{2,10}}|"
@@ -169,6 +173,8 @@ class Tokeniser:
 
     def _word(self, at: int, end: int, senses: Senses, before: list[Token]) -> list[Token]:
         written = self._written[at:end]
+        if senses.keys() == {FILLER} and self._stands_as_a_name(at, end, before):
+            return [Token(written, {"viewer": written} if self._newcomers else {UNKNOWN: True})]
         if "role" in senses or (
             self._newcomers
             and not before
@@ -187,6 +193,17 @@ class Tokeniser:
             if going_on and senses.keys() & {"action", "scene"}
             else tokens
         )
+
+    def _stands_as_a_name(self, at: int, end: int, before: list[Token]) -> bool:
+        """Whale and なお are also small words, and must not be passed over as those."""
+        word = self._written[at:end]
+        if word in self._viewers or word in _NOBODYS_NAME:
+            return False
+        if not word.isascii():
+            is_subject = self._text.startswith("が", end) and (not before or before[-1].text == "、")
+            return is_subject and bool(re.fullmatch("[ぁ-ん]{2,4}", word))
+        is_marked = word.istitle() and word.isalpha() and any(map(str.islower, self._written.split()))
+        return is_marked and bool(before or _DOES.match(self._text, end))
 
     def _names(self, at: int, before: list[Token]) -> Iterator[Edge]:
         text = self._text

@@ -25,9 +25,14 @@ def _seen_banner(context: ScenarioContext, tip_key: str) -> Banner:
     "it gets a big reaction",
     "リアクションは「中」になる",
 )
-def is_of_size(context: ScenarioContext, size: str, viewer: str = "", people: Any = ()) -> None:
-    shown = tips.banner_of(context, receipt_of(context, viewer).key).size
-    expect(shown == size, size, shown)
+def is_of_size(
+    context: ScenarioContext, size: str, viewer: str = "", people: Any = (), react: bool = False
+) -> None:
+    keys = [receipt_of(context, viewer).key]
+    if len(people) > 1 and not (react or viewer):  # どちらも is of the tips
+        keys = [one.key for one in context.sent if isinstance(one, Tip)][-len(people) :]
+    shown = [tips.banner_of(context, key).size for key in keys]
+    expect(set(shown) == {size}, size, listed(shown))
 
 
 @checks(

@@ -54,7 +54,8 @@ def measure(
     if bound:
         require_breakable(bound, 0, top, negated="not" in how)
         values = [now]
-        if "ever" in how or "stay" in how or (trend and "not" in how):
+        stays = "stay" in how and "stopped" not in how  # to stop at a number is to end there
+        if "ever" in how or stays or (trend and "not" in how):
             values += map(read, context.history if "ever" in how else context.history[context.first_levels :])
             actual += f"; it ranged from {min(values):,} to {max(values):,}"
         if "reach" in how and "not" in how:  # what has gone past it has reached it

@@ -18,7 +18,7 @@ from pytest_livehouse.steps import tips
 def is_performed(
     context: ScenarioContext, item: str, times: Bound | None = None, people: Any = (), viewer: str = ""
 ) -> None:
-    """Or, of an outing, "the picnic takes place"."""
+    """Or, of an outing, "the picnic takes place". The whole cast takes part, whoever is named."""
     staged = [one.id for one in context.events(SceneStarted) if one.kind in ("performance", "outing")]
     if not context.factory.show.items[item].is_occasion:
         if people and viewer:

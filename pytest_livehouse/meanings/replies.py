@@ -75,7 +75,14 @@ def replies(
         return expect_within(count, len(fitting))
     if only and (others := [line for _, line in comments.replies(context) if line not in fitting]):
         expect(False, "no other reply", told(others))
-    expect(fitting, f"a reply{lang and f' in {lang}'}", told(lines, comments.why_unanswered(context)))
+    wanted = [
+        "a drowsy reply" if drowsy else "a reply",
+        who and f"from {context.name_of(who)}",
+        lang and f"in {lang}",
+        (text or item) and f"with {text or item}",
+        "by name" * name,
+    ]
+    expect(fitting, " ".join(filter(None, wanted)), told(lines, comments.why_unanswered(context)))
 
 
 @checks(

@@ -96,13 +96,17 @@ def thanks_shrink(context: ScenarioContext, brevity: Any = True, people: Any = (
 
 
 @checks(
-    "banner all|each|crowd [name air say someone tip all each crowd own bound]",
+    "banner all|each|crowd [name air say someone tip all each crowd own bound]; banner who name [air]",
     "the banners show every name",
     "バナーには全員の名前が出る",
 )
 def banners_name_all(
-    context: ScenarioContext, crowd: Bound | None = None, bound: Bound | None = None
+    context: ScenarioContext, crowd: Bound | None = None, bound: Bound | None = None, people: Any = ()
 ) -> None:
+    if people:  # ふたりとも is of the tippers, since a banner names none of the cast
+        if len(people) < 2:
+            raise BadInput("a banner names the viewer who tipped")
+        crowd = Bound(len(people), len(people), str(len(people)))
     context.await_thanks()
     tippers = {one.username for one in context.sent if isinstance(one, Tip)} | {context.tip.username}
     shown = [one for one in context.events(BannerShown, ever=True) if not one.unseen]

@@ -257,7 +257,8 @@ def has_title(context: ScenarioContext, viewer: str = SAME_VIEWER, **how: Any) -
         held = [one for one in held[-1:] if how["text"] in (one.name.ja, one.name.en)]
     if count := how.get("bound") or how.get("times"):
         return expect_within(count, len(held))
-    expect(held, "a title", f"{held[-1].name.en if held else 'none'}, on day {days}")
+    has = listed(one.name.en for one in ranks if one.days <= days)
+    expect(held, f"the title for {wanted} days" if wanted else "that title", f"{has}, on day {days}")
 
 
 def _was_earned(context: ScenarioContext, viewer: str, rank: Standing) -> bool:
