@@ -87,6 +87,10 @@ MIGRATIONS = (
             "ALTER TABLE viewers ADD COLUMN named_day INTEGER",
             "ALTER TABLE viewers ADD COLUMN banned INTEGER NOT NULL DEFAULT 0",
             "ALTER TABLE viewers ADD COLUMN put_out_wall_ms INTEGER",
+            # A restore left no day on those whom it brought back. This is Tokyo's day of their last tip.
+            """UPDATE viewers SET last_day = coalesce((
+                SELECT (max(received_wall_ms) + 32400000) / 86400000 FROM tips WHERE viewer_key = viewers.key
+            ), 0) WHERE last_day = 0""",
             "UPDATE viewers SET named_day = last_day WHERE NOT muted",
             # A ban took the name from the tips, and left it in the viewer's row.
             """UPDATE viewers SET name = '匿名さん', named_day = NULL WHERE muted OR (

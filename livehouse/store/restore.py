@@ -34,13 +34,14 @@ class _Sound(Struct, frozen=True):
 def swap_in(path: Path, backup: Path | None = None) -> Swap:
     """Without `backup`, the newest sound one is taken."""
     with failing_as(f"could not restore {path}"):
-        if not (backup or backups(path) or journal_of(path).exists()):
+        earlier = backups(path)  # opening an older save backs it up, and that copy is no step back
+        if not (backup or earlier or journal_of(path).exists()):
             raise SaveError(f"there is no backup or journal of {path} to restore from")
         _complete_journal(path)
         with files.locked(path):
             header, passed_over = _header_of(path), list[str]()
             house = header.house if header else ""
-            chosen = _checked(backup, house) if backup else _newest_sound(path, house, passed_over)
+            chosen = _checked(backup, house) if backup else _newest_sound(earlier, house, passed_over)
         if not chosen or journal.skim(journal_of(path), chosen.place).damaged_lines:
             suspect(path)  # this is the save's last chance to mend lines that are about to be needed
             if _complete_journal(path) and not chosen:
@@ -71,8 +72,8 @@ def _complete_journal(path: Path) -> bool:
     return False
 
 
-def _newest_sound(path: Path, house: str, passed_over: list[str]) -> _Sound | None:
-    for backup in backups(path):
+def _newest_sound(newest_first: list[Path], house: str, passed_over: list[str]) -> _Sound | None:
+    for backup in newest_first:
         try:
             return _checked(backup, house)
         except SaveError as error:

@@ -9,12 +9,14 @@ import msgspec
 import pytest
 
 from livehouse import HOUSEHOLD, Simulation
+from livehouse.core.clock import day_number
 from livehouse.engine import Engine, Options
 from livehouse.engine.drivers.virtual import VirtualDriver
 from livehouse.mock import RecordedLLM, RuleBasedLLM
 from livehouse.show import load_show
 from livehouse.store import Store
 from livehouse.store.backups import backups
+from livehouse.store.files import backups_of
 from livehouse.store.restore import swap_in
 
 FILES = Path(__file__).parent / "v0.1.0"
@@ -77,6 +79,20 @@ def test_a_lost_save_comes_back_with_every_tip(save, backup):
         assert world.tipped_lc == TIPPED_LC
         assert {"kotatsu", "hot_spring_trip", "coffee_maker"} <= world.inventory.keys()
         assert store.viewer("youtube:uTroll").muted
+
+
+def test_a_restore_goes_back_to_a_backup_that_was_made_before_it(save):
+    backups_of(save).mkdir()
+    manual = Path(shutil.copy(FILES / "backup.db", backups_of(save) / "20270104-120000-manual.db"))
+    assert swap_in(save).backup == manual
+
+
+def test_a_supporter_whom_a_restore_brought_back_is_dated_by_their_last_tip(save):
+    with closing(sqlite3.connect(save)) as db, db:
+        db.execute("UPDATE viewers SET last_day = 0")
+    with Store.inspect(save) as store:
+        tip = [one for one in store.tips() if one.name == "Maple"][-1]
+        assert store.viewer(tip.viewer_key).named_day == day_number(tip.received_wall_ms)
 
 
 def test_a_recording_replays():
