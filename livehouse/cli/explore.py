@@ -25,7 +25,9 @@ def explore(
     days: Annotated[
         int, typer.Option(help="How long each lasts with nobody there; audiences get a part of that.")
     ] = 7,
-    stories: Annotated[int, typer.Option(help="How many short stories to try against the invariants.")] = 200,
+    stories: Annotated[
+        int, typer.Option(help="How many short stories to try against the invariants.")
+    ] = 1000,
     seed: Annotated[int, typer.Option(help="The first seed.", min=0, max=10**9)] = 0,
     workers: Annotated[int, typer.Option(help="How many processes; 0 is one for each core.")] = 0,
     out: Annotated[Path, typer.Option(help="Where a broken invariant's feature goes.")] = Path(
@@ -48,7 +50,7 @@ def explore(
     if empty := [path for path, found in own.items() if not found and (files or path.suffix == ".py")]:
         raise BadInput(f"{empty[0]} has no function that takes `house`, and no scenario tagged @invariant")
     effort = Effort(seeds, days, stories, seed, workers)
-    typer.echo("Exploring. By default this takes about half a minute on two cores.", err=True)
+    typer.echo("Exploring. By default this takes 10 to 20 seconds on two cores.", err=True)
     report = explore_app(house_app, [one for found in own.values() for one in found], root, effort)
     written = list(report.write_features(out))
     if as_json:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from livehouse.core.clock import DAY_CYCLES, day_number, in_tokyo, is_in_season
+from livehouse.core.clock import DAY_CYCLES, DAY_MS, day_number, in_tokyo, is_in_season
 from livehouse.core.dice import Dice
 from livehouse.core.events import CycleStarted
 from livehouse.core.numbers import Level
@@ -67,6 +67,12 @@ class Calendar(Mechanic):
 
     def panel(self, world: World, state: State) -> Panel | None:
         return Panel(Text(f"今日は{state.holiday.ja}", state.holiday.en)) if state.holiday else None
+
+
+def possible_weather(show: Show, day: int) -> set[Weather]:
+    percents = Calendar.data(show).weather[in_tokyo(day * DAY_MS).month - 1]
+    kinds = {kind for kind, percent in zip(_KINDS, percents, strict=True) if percent}
+    return kinds | ({"cloudy", "clear"} if sum(percents) < 100 else {"cloudy"})
 
 
 @lru_cache(maxsize=8)

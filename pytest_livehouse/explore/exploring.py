@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from datetime import date, timedelta
 from functools import partial, reduce
 from itertools import chain
+from math import isqrt
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ _FIRST_DAY = date(2027, 1, 4)
 class Effort(NamedTuple):
     seeds: int = 4
     days: int = 7  # of each seed with nobody there. Audiences are dearer, and get a part of that.
-    stories: int = 200
+    stories: int = 1000
     first_seed: int = 0
     workers: int = 0  # 0 is one for each core
 
@@ -86,7 +87,7 @@ def _search(
     player: Player, runs: list[tuple[str, Story]], effort: Effort, run_all: RunAll
 ) -> tuple[list[Survey], list[Breach]]:
     """Most stories are over within hours. The few that last for days seek only what those did not break."""
-    long, seed = effort.stories // 20, effort.first_seed * 4
+    long, seed = isqrt(effort.stories) // 2, effort.first_seed * 4
     short = effort.stories // 2 - long
     found = [*chain(*run_all([partial(hunt, player, seed + at, short, 6) for at in (1, 3) if short]))]
     rest = reduce(Player.without, (breach.invariant for breach in found), player)

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 
 from pytest_livehouse.explore.player import Player
 from pytest_livehouse.explore.stories import Breach, Story, stories
+from pytest_livehouse.explore.words import own_words
 
 MOST_SHRINKS = 250  # a count and not a time, so that a seed gives the same story on any machine
 
@@ -43,7 +44,7 @@ def _hunt(player: Player, hunt_seed: int, examples: int, most_cycles: int) -> Br
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
-    @given(stories(player.app, most_cycles))
+    @given(stories(player.app, most_cycles, own_words(player.app, player.root)))
     def holds(story: Story) -> None:
         nonlocal shrinks
         if (shrinks := shrinks + bool(found)) > MOST_SHRINKS:

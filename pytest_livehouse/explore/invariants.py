@@ -2,6 +2,7 @@
 
 import inspect
 import runpy
+import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -93,6 +94,8 @@ def of_steps(name: str, steps: list[tuple[str, str]], where: str) -> Invariant:
 def _defined_in(path: Path) -> dict[str, Check]:
     if not path.is_file():
         raise BadInput(f"{path}: there is no such file of invariants")
+    if str(path.parent) not in sys.path:  # as for a script, so that it can import the project's app
+        sys.path.append(str(path.parent))
     found = runpy.run_path(str(path)).items()
     return {
         name: one for name, one in found if inspect.isfunction(one) and one.__code__.co_filename == str(path)

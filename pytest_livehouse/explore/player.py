@@ -7,7 +7,8 @@ from livehouse import App, Simulation
 from livehouse.core.errors import BadInput
 from pytest_livehouse.context import ScenarioContext
 from pytest_livehouse.explore.invariants import Invariant
-from pytest_livehouse.explore.stories import Breach, Move, Story
+from pytest_livehouse.explore.stories import MUTING, Breach, Move, Story
+from pytest_livehouse.explore.words import own_mechanics
 from pytest_livehouse.factory import HouseFactory
 from pytest_livehouse.gherkin.vocabulary import readings
 from pytest_livehouse.grammar.parsing import Talk, parse
@@ -39,6 +40,8 @@ class Player:
             context.look_from_here()
             done: list[Move] = []
             for move in story.moves:
+                if str(move).startswith(MUTING) and all(move != MUTING + m.username for m in context.sent):
+                    continue  # they have not come
                 for _ in range(move if isinstance(move, int) else 1):
                     if isinstance(move, str):
                         self._perform(context, "when", move)
@@ -57,7 +60,8 @@ class Player:
                 for text in invariant.steps:
                     self._perform(context, "then", text)
             except BadInput as error:
-                raise BadInput(f"the invariant {invariant.name!r} cannot be checked: {error}") from None
+                hint = "" if own_mechanics(self.app) else "\nFor your own mechanics, add --app app:app."
+                raise BadInput(f"the invariant {invariant.name!r} cannot be checked: {error}{hint}") from None
             except Exception as error:
                 why = str(error) if isinstance(error, AssertionError) else f"{type(error).__name__}: {error}"
                 moves = Story((), tuple(done)).joined()

@@ -1,6 +1,8 @@
 """A story is the steps of a scenario. Exploring plays stories, so whatever it finds is a feature already."""
 
+from collections.abc import Sequence
 from datetime import date
+from operator import add
 from typing import NamedTuple
 
 from hypothesis import strategies as st
@@ -10,9 +12,12 @@ from livehouse.core.clock import DAY_CYCLES
 from livehouse.core.show import Item
 from livehouse.engine.mechanic import marked
 from livehouse.mock.chatter import COMMENTS
+from livehouse.show import load_show
 from pytest_livehouse.explore.invariants import Invariant
 
 Move = str | int  # a When step, or so many cycles passing
+
+MUTING = "the operator mutes "
 
 _VIEWERS = ("Mika", "Ken", "ゆず")
 _YEAR = date(2027, 1, 4), date(2028, 1, 3)
@@ -65,7 +70,7 @@ def _passing(cycles: int) -> str:
     return f"1 {unit} passes" if cycles == length else f"{cycles // length} {unit}s pass"
 
 
-def stories(app: App, most_cycles: int) -> st.SearchStrategy[Story]:
+def stories(app: App, most_cycles: int, words: Sequence[str] = ()) -> st.SearchStrategy[Story]:
     """What viewers, the operator and the clock can do. Nothing is forced, so a breach could happen on air."""
     show = app.load_show()
     givens = st.tuples(
@@ -83,11 +88,28 @@ def stories(app: App, most_cycles: int) -> st.SearchStrategy[Story]:
         st.builds("{} viewers each tip ¥{}".format, st.integers(2, 12), yen),
         st.builds("{} tips {} coins on TikTok".format, viewer, st.integers(1, 3000)),
         st.sampled_from([*_own_moves(app), "the house restarts", "the house restarts after 3 hours"]),
+        viewer.map(MUTING.__add__) | st.builds("{} becomes a member".format, viewer),
     ]
-    if items:
-        wish = st.builds(_wish, viewer, st.sampled_from(items), st.sampled_from([1, 2]))
-        moves.insert(2, wish)
-    return st.builds(Story, givens, st.lists(st.one_of(moves), min_size=1, max_size=12).map(tuple))
+    own_items = [item for id, item in show.items.items() if id not in load_show().items]
+    for some in filter(None, (items, own_items)):
+        moves.insert(2, st.builds(_wish, viewer, st.sampled_from(some), st.sampled_from([1, 2])))
+    plots = [st.lists(st.one_of(moves), min_size=1, max_size=12)]
+    if words:
+        plots.append(st.sampled_from(words).flatmap(lambda word: _about(word, viewer, yen, moves)))
+    return st.builds(Story, givens, st.one_of(plots).map(tuple))
+
+
+def _about(
+    word: str,
+    viewer: st.SearchStrategy[str],
+    yen: st.SearchStrategy[int],
+    moves: list[st.SearchStrategy[Move]],
+) -> st.SearchStrategy[list[Move]]:
+    """A few viewers say it, and then anything may happen. Drawn at random, it would seldom come twice."""
+    comment = viewer.map(lambda name: f'{name} comments "{word}"')
+    tip = st.builds(lambda name, amount: f'{name} tips ¥{amount} saying "{word}"', viewer, yen)
+    opening = st.lists(comment, min_size=1, max_size=4) | st.lists(comment | tip, min_size=1, max_size=4)
+    return st.builds(add, opening, st.lists(st.one_of(comment, *moves), max_size=6))
 
 
 def _wish(viewer: str, item: Item, share: int) -> str:

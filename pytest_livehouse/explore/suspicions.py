@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from livehouse.core.clock import DAY_CYCLES
+from livehouse.core.clock import DAY_CYCLES, FIRST_NOON, day_number, is_in_season
 from livehouse.core.show import STATS, Show
+from livehouse.household.calendar import possible_weather
 from pytest_livehouse.explore.survey import Survey
 
 MOST_STATE_BYTES = 50_000
@@ -15,6 +16,8 @@ def suspicions(show: Show, everything: Survey, unwatched: Survey) -> Iterator[st
     for id, happening in show.happenings.items():
         if happening.one_in > YEAR_CYCLES:
             yield f"the happening {id} comes less than once a year: one_in is {happening.one_in:,} cycles"
+        if happening.weather and _weathers_in(show, happening.season).isdisjoint(happening.weather):
+            yield f"the happening {id} never fires: its season never has {' or '.join(happening.weather)}"
     for name, counts in unwatched.levels.items():
         stat = name.partition(".")[2]
         worst = 100 if stat == "stress" else 0
@@ -27,6 +30,12 @@ def suspicions(show: Show, everything: Survey, unwatched: Survey) -> Iterator[st
     for name, size in everything.state_bytes.items():
         if size > MOST_STATE_BYTES:
             yield f"the state of the mechanic {name} grew to {size:,} bytes, and is saved at every step"
+
+
+def _weathers_in(show: Show, season: tuple[str, str] | None) -> set[str]:
+    first = day_number(FIRST_NOON)
+    days = [day for day in range(first, first + 365) if is_in_season(day, season)]
+    return {kind for day in days for kind in possible_weather(show, day)}
 
 
 def _easy_money(show: Show, unwatched: Survey) -> Iterator[str]:

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 from typer.testing import CliRunner
 
-from livehouse import HOUSEHOLD, App, Banner, Mechanic, on
+from livehouse import HOUSEHOLD, App, Banner, Heard, Mechanic, Struct, Withdrawn, on
 from livehouse.cli import app
 from livehouse.show import load_show
 
@@ -25,6 +25,14 @@ title = { ja = "夜食", en = "A midnight feast" }
 premise = "Everyone raids the fridge."
 one_in = 2
 hours = ["03:00", "04:00"]
+
+[happenings.summer_snow]
+kind = "family"
+title = { ja = "夏の雪", en = "Summer snow" }
+premise = "It snows in August."
+one_in = 2
+season = ["08-01", "08-10"]
+weather = ["snow"]
 
 [happenings.comet]
 kind = "family"
@@ -77,7 +85,8 @@ def test_planted_faults_are_found_and_a_rare_happening_is_none(project):
     report = json.loads(result.stdout)
     assert result.exit_code == 1
     assert "comet" in report["unreached"]["happenings"]
-    assert len(report["suspicions"]) == 3
+    assert len(report["suspicions"]) == 4
+    assert "summer_snow never fires: its season never has snow" in str(report["suspicions"])
     for fault in ("midnight_feast never fires", "consumable incense", "actions.work.wage_lc is 5,000"):
         assert fault in str(report["suspicions"])
 
@@ -122,3 +131,39 @@ def test_the_fixture_fails_with_the_steps_for_each_invariant(explore):
 def test_an_invariant_that_no_step_reads_is_an_error_and_no_breach(explore):
     with pytest.raises(pytest.fail.Exception, match="cannot be checked"):
         explore("the moon is made of cheese", **BRIEF)
+
+
+ORDERS = re.compile(r"\b(?:matcha|ほうじ茶)\b")
+
+
+def is_an_order(text):
+    return ORDERS.search(text)
+
+
+class Teapot(Mechanic):
+    class State(Struct):
+        cups: int = 0
+        spilt: int = 0
+
+    @on(Heard)
+    def order(self, step, state, heard):
+        state.cups += bool(is_an_order(heard.comment.text))
+
+    @on(Withdrawn)
+    def spill(self, step, state, words):
+        state.spilt += state.cups
+
+
+@pytest.mark.livehouse(app=App(show=UNEVENTFUL, mechanics=[*HOUSEHOLD, Teapot()]))
+def test_viewers_say_a_mechanics_own_words_and_are_muted(explore):
+    [breach] = explore(
+        lambda house: not house.state_of(Teapot).spilt, check=False, **BRIEF | {"stories": 80}
+    ).breaches
+    assert len(breach.steps) == 3 and is_an_order(breach.steps[0]) and "mutes" in breach.steps[1]
+
+
+def test_invariants_of_an_app_that_was_not_named_say_so(project):
+    project.write("app.py", APP)
+    project.write("invariants.py", INVARIANTS)
+    result = project.run(sys.executable, "-P", "-m", "livehouse", "explore", "--workers=1")
+    assert result.ret == 2 and "--app app:app" in result.stderr.str()

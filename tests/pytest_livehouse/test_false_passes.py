@@ -15,7 +15,7 @@ UNJUDGED = 'Given the LLM is down\nWhen Mika tips ¥500 saying "for the rent"\n'
         ("Given Ken tips ¥500\nWhen Kenji tips ¥500\nThen Ken is thanked by name", "*thanks that name Ken"),
         ("Given みか tips ¥500\nWhen Bo tips ¥400\nThen みか is thanked by name", "*thanks that name みか"),
         ('When Mika comments "Hello?"\nThen Mika gets no reply', "*expected: no reply"),
-        ('When Mika comments "Hello?"\nThen nobody answers her', "*expected: not a reply"),
+        ('When Mika comments "Hello?"\nThen nobody answers her', "*expected: not a reply from John"),
         ("When a day passes\nThen today's spending is at most $1", "*the mock LLM is free*"),
         ("When a cycle passes\nThen love is at least 0", "*no value can break this*"),
         ("When a cycle passes\nThen John's mood is between 0 and 100", "*no value can break this*"),
