@@ -268,3 +268,19 @@ def test_a_hundred_tips_a_day_leave_no_pile_and_little_idle_and_each_did_somethi
     idle = [tip for tip in tips if tip.lc >= 100 and not (tip.item_id or tip.fund_item_id)]
     assert {tip.lc for tip in idle} <= {50_000}
     assert len(idle) == shown.count("look_back")
+
+
+@pytest.mark.parametrize(
+    ("yen", "message", "item_id"),
+    [
+        (3158, "Please get Eve something nice", "dog_bed"),
+        (1500, "イヴちゃんに何か買ってあげて", "dog_bed"),
+        (500, "for Eve!", "dog_toy_set"),
+        (3000, "おいしいもの食べてね", "sushi"),
+        (500, "a kotatsu for Eve, please", "kotatsu"),
+        (500, "for everyone!", "kotatsu"),
+        (150, "for Eve!", "onigiri"),
+    ],
+)
+def test_a_tip_buys_what_it_says_that_it_is_for(house, yen, message, item_id):
+    assert house.tip("youtube", yen, message=message).item_id == item_id

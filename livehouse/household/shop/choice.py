@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from livehouse.core.clock import day_number, is_in_season
 from livehouse.core.events import Duplicate
 from livehouse.core.numbers import MAX_TIP_LC
-from livehouse.core.show import Item, Show
+from livehouse.core.show import Entry, Item, Show
 from livehouse.core.world import World
+from livehouse.rules.mentions import without_word
+from livehouse.rules.text import fold
 from livehouse.rules.wishes import Wish
 
 _NEAR_PERCENT = 50  # of a tip, what an item must cost for a passing mention to choose it
@@ -22,10 +24,29 @@ class Choice(Struct, frozen=True):
     instead_of: str | None = None  # what they already have, or have too much of
 
 
-def choose(show: Show, world: World, lc: int, wish: Wish | None, refused: Collection[str] = ()) -> Choice:
+class Purpose(Entry, frozen=True):
+    """What a tip can be for without naming an item, as one is `for Eve`."""
+
+    words: tuple[str, ...]
+    items: tuple[str, ...]
+
+    def is_in(self, folded_message: str) -> bool:
+        return any(without_word(folded_message, fold(word))[1] for word in self.words)
+
+
+def choose(
+    show: Show,
+    world: World,
+    lc: int,
+    wish: Wish | None,
+    refused: Collection[str] = (),
+    fitting: Collection[str] = (),
+) -> Choice:
     """The first rule that matches decides. The house never picks what the message has `refused`."""
     wished = show.items.get(wish.item_id) if wish else None
     if wish is None or wished is None or not (wish.asked or _is_near(wished, lc)):
+        if fitting and (apt := _dearest(show, world, lc, {*refused, *show.items.keys() - set(fitting)})):
+            return _buy(world, apt)
         for item_id in world.inventory:
             item = show.items.get(item_id)
             if item and item.kind == "story" and item.price == lc and not _has_outing_at(show, world, lc):

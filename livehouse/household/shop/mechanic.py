@@ -1,5 +1,7 @@
 """When the shop acts: on wishes, on tips, and at the turn of the day."""
 
+from msgspec import Struct
+
 from livehouse.core.errors import unknown
 from livehouse.core.events import TipCorrected
 from livehouse.core.inputs import Grant
@@ -19,14 +21,18 @@ from livehouse.core.signals import (
 from livehouse.engine import Mechanic, Step, on
 from livehouse.household import supporters
 from livehouse.household.shop import goods
-from livehouse.household.shop.choice import choose
+from livehouse.household.shop.choice import Purpose, choose
 from livehouse.rules.markup import without_emoji_codes
+from livehouse.rules.text import fold
 from livehouse.rules.wishes import Wish
 
 
 class Shop(Mechanic):
     retry = True
     State = goods.ShopState
+
+    class Data(Struct, forbid_unknown_fields=True):
+        purposes: dict[str, Purpose] = {}  # the first with a word in the message counts
 
     @on(CommentHeard)
     def note_wish(self, step: Step, _: object, heard: CommentHeard) -> None:
@@ -111,7 +117,9 @@ def _choose_for(step: Step, settling: Settling) -> None:
     if settling.was_streak:
         wish = _recent_wish(step, step.store.viewer(receipt.viewer_key)) or wish
     refused = step.compiled.wishes.read(receipt.message)[1] if receipt.message else ()
-    choice = choose(step.show, step.world, receipt.lc, wish, refused)
+    purposes, folded = Shop.data(step.show).purposes.values(), fold(receipt.message)
+    fitting = next((one.items for one in purposes if one.is_in(folded)), ()) if folded else ()
+    choice = choose(step.show, step.world, receipt.lc, wish, refused, fitting)
     receipt.item_id, receipt.fund_item_id = choice.item_id, choice.fund_item_id
     receipt.duplicate = choice.duplicate
     receipt.wish_item_id = choice.instead_of or (wish.item_id if wish else None)
