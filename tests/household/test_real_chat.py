@@ -8,6 +8,7 @@ import pytest
 from livehouse import Simulation
 from livehouse.core.events import Banner, Heard
 from livehouse.core.inputs import Mute
+from livehouse.rules.text import fold
 from livehouse.voice import speakable
 
 
@@ -118,3 +119,18 @@ def test_bots_are_ignored_and_commands_are_not_answered(llm, show_with):
         house.comment("youtube", "Good evening!", username="Abbot")
         house.wait(30)
         assert [line.kind for line in replies(house)] == ["greeting"]
+
+
+@pytest.mark.parametrize(
+    ("text", "topic"),
+    [
+        ("are you guys AI?", "are_you_ai"),
+        ("そろそろ落ちます、またね〜", "goodbye"),
+        ("bye!", "goodbye"),
+        ("今日仕事でミスして落ち込んでる…", "lonely"),
+        ("ジョンさんのお仕事は何ですか？", "occupation"),
+    ],
+)
+def test_the_rules_know_what_an_everyday_comment_is_about(house, text, topic):
+    assert house.driver.engine.compiled.topic(fold(text)) == topic
+    assert all(f"reply.{topic}" in house.show.lines[who] for who in house.show.humans)

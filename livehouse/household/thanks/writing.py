@@ -24,6 +24,7 @@ _WARMTH = {
     "medium": "They are really pleased.",
     "large": "It is a very large gift, and they are overwhelmed. It has got any sleeper out of bed.",
 }
+_CHEERS = ("woof", "woof_woof", "pant")
 
 
 class Gift(Struct, frozen=True, kw_only=True, gc=False):
@@ -126,7 +127,7 @@ def fallback(context: ThanksContext) -> Any:
             wish=compiled.item_name(best.instead_of or ""),
         )
 
-    cheer = "howl" if context.size == "large" else "woof_woof"
+    cheer = "howl" if context.size == "large" else _CHEERS[context.number % len(_CHEERS)]
     sounds = ("stir" if pet in context.asleep else cheer for pet in show.pets)
     parts = dict(zip((*show.humans, *show.pets), (*map(line, show.humans), *sounds), strict=True))
     return reply_type(show)(verdicts=("ok",) * len(context.gifts), **parts)  # which count only from a mock
