@@ -15,6 +15,7 @@ def _pytest(option: str, project: Path, app: str, show: str | PathLike[str] = ""
     require_pytest()
     settings = {
         "addopts": "",
+        "asyncio_default_fixture_loop_scope": "function",  # nothing is run, and unset it draws a warning
         "livehouse_app": app or None,
         "livehouse_show": (show and Path(show).resolve()) or None,
     }
