@@ -1,6 +1,7 @@
 """What a tip buys."""
 
 from collections.abc import Collection
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -31,7 +32,14 @@ class Purpose(Entry, frozen=True):
     items: tuple[str, ...]
 
     def is_in(self, folded_message: str) -> bool:
-        return any(without_word(folded_message, fold(word))[1] for word in self.words)
+        return any(
+            word in folded_message and without_word(folded_message, word)[1] for word in _folded(self.words)
+        )
+
+
+@cache
+def _folded(words: tuple[str, ...]) -> list[str]:
+    return list(map(fold, words))
 
 
 def choose(
