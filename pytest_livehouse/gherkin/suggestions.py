@@ -15,6 +15,7 @@ from pytest_livehouse.grammar.joining import UNKNOWN
 from pytest_livehouse.grammar.lexicon import FILLER, lexicon_for
 from pytest_livehouse.grammar.meaning import meanings
 from pytest_livehouse.grammar.parsing import Talk, cuts_of, parse
+from pytest_livehouse.grammar.tokens import plain_name
 
 _SUGGESTIONS = 3
 _ALIKE = 0.75
@@ -51,7 +52,9 @@ def why_unknown(
     for word in (token.text for token in tokens if UNKNOWN in token.senses):
         near = get_close_matches(word.lower(), [*lexicon.written, *talk.viewers], 1, 0.8)
         concepts |= set(lexicon.senses(near[0])) if near else set()
-        problems.append(f"the word {word!r} is not known{f'. Did you mean {near[0]}?' if near else '.'}")
+        is_name = keyword == "then" and (word.istitle() or plain_name(word) != word)
+        hint = f" Did you mean {near[0]}?" if near else " No viewer of that name has come yet." * is_name
+        problems.append(f"the word {word!r} is not known.{hint}")
     # What is wrong in a slot is the better clue only if the rest of the wording is more than `is` or は.
     slips = [
         one.problem

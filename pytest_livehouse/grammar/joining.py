@@ -1,10 +1,11 @@
 """Makes one token of the words that stand for one thing, such as a list."""
 
+import re
 from itertools import pairwise
 
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.focus import counted, focused
-from pytest_livehouse.grammar.lexicon import FILLER, Several, Token
+from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Several, Token, data
 from pytest_livehouse.grammar.neighbours import in_context
 from pytest_livehouse.grammar.roles import cast_in_roles
 
@@ -12,9 +13,13 @@ UNKNOWN = "unknown"
 
 _LISTS = "who viewer item option action stat text effect room emotion lang amount abuse weather"
 _SPANS = ("span", "after", "within", "ago")
+_TWO_KANJI = re.compile("[一-龥]{2}")
+_AFTER_A_NOUN = re.compile("$|[^ぁ-ん]|[がはをにのもでだとへ]|する|され|し[たてなま]")
+_NAME_WITH_HONORIFIC = re.compile("[ぁ-ん]{2,6}(?:さん|くん|ちゃん)")
 
 
 def joined(tokens: list[Token], checking: bool) -> list[Token]:
+    tokens = _unknown_compounds(tokens) if checking else tokens
     for join in (_without_shika, _without_zuni, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
         tokens = join(tokens)
     tokens = focused(in_context(tokens, checking), checking)
@@ -34,12 +39,30 @@ def _without_zuni(tokens: list[Token]) -> list[Token]:
     return [part for token in tokens for part in (parted if token.text == "ずに" else [token])]
 
 
+def _unknown_compounds(tokens: list[Token]) -> list[Token]:
+    """A word of two kanji is not the sum of them: 返金 is no reply, though 返 is."""
+    affixes, done = data()["affixes"], list[Token]()
+    for at, token in enumerate(tokens):
+        if done and len(token.text) == 1 and _TWO_KANJI.fullmatch(pair := done[-1].text + token.text):
+            is_noun = _AFTER_A_NOUN.match("".join(one.text for one in tokens[at + 1 : at + 3]))
+            if is_noun and pair[0] not in affixes["before"] and pair[1] not in affixes["after"]:
+                done[-1] = Token(pair, {UNKNOWN: True})
+                continue
+        done.append(token)
+    return done
+
+
 def _unknowns(tokens: list[Token]) -> list[Token]:
+    """Whole words, for the error to name."""
     done: list[Token] = []
     for token in tokens:
         if done and UNKNOWN in token.senses and UNKNOWN in done[-1].senses and not token.text.isascii():
             token = Token(done.pop().text + token.text, token.senses)
         done.append(token)
+        start = next((at for at in reversed(range(len(done))) if ENDING not in done[at].senses), 0)
+        name = "".join(one.text for one in done[start:])
+        if UNKNOWN in done[start].senses and _NAME_WITH_HONORIFIC.fullmatch(name):
+            done[start:] = [Token(name, {UNKNOWN: True})]
     return done
 
 
@@ -72,12 +95,15 @@ def _crowds(tokens: list[Token]) -> list[Token]:
 
 
 def _shortfalls(tokens: list[Token]) -> list[Token]:
-    """Of a fund, あと200円 and 残り200円 are what it lacks."""
-    if not any("fund" in one.senses for one in tokens):
+    """Of a fund or on the way to an item, あと200円 and 残り200円 are what it lacks."""
+    is_toward = any("item" in one.senses and other.text == "まで" for one, other in pairwise(tokens))
+    if not is_toward and not any("fund" in one.senses for one in tokens):
         return tokens
     done: list[Token] = []
     for token in tokens:
-        if "money" in token.senses and token.text.startswith("あと"):
+        if is_toward and token.text == "まで":
+            token = Token(token.text, {"fund": True})
+        elif "money" in token.senses and token.text.startswith("あと"):
             done.append(Token("あと", {"short": True}))
         elif "money" in token.senses and done and done[-1].text == "残り":
             done[-1] = Token("残り", {"short": True})

@@ -1,5 +1,7 @@
 """The words whose sense is settled by those around them, and the phrases that must not be passed over."""
 
+import re
+
 from livehouse.core.errors import BadInput
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Several, Token
 from pytest_livehouse.grammar.quantities import Senses
@@ -9,6 +11,7 @@ _QUOTING = ("says", "said", "contains", "includes", "is", "with", "replies", "re
 _ALREADY = ("already", "すでに", "既に")
 _GETTING = ("もら", "貰", "受け")
 _ANY = ("anything", "anywhere", "something", "everything")
+_FOR_WHOM = re.compile("のため|用|に|へ")
 
 
 def in_context(tokens: list[Token], checking: bool) -> list[Token]:
@@ -20,6 +23,10 @@ def in_context(tokens: list[Token], checking: bool) -> list[Token]:
 
 def _near(tokens: list[Token], at: int) -> Token:
     return tokens[at] if 0 <= at < len(tokens) else _NONE
+
+
+def _text_of(tokens: list[Token]) -> str:
+    return "".join(one.text for one in tokens)
 
 
 def _is_last(tokens: list[Token], at: int) -> bool:
@@ -58,6 +65,10 @@ def _senses(tokens: list[Token], at: int) -> Senses:
         return {"untestable": True}
     if text in ("had", "いた") and _any_has(tokens, "item") and any(one.text in _ALREADY for one in tokens):
         return senses | {"beforehand": True}
+    if "who" in senses and (last.text == "for" or _FOR_WHOM.match(_text_of(tokens[at + 1 : at + 3]))):
+        return senses | {"for_whom": True}
+    if text.startswith("ため") and "who" in _near(tokens, at - 2).senses:
+        return {name: value for name, value in senses.items() if name != "ask"}
     if "gesture" in senses and _any_has(tokens, "thank", "greet"):
         return {name: value for name, value in senses.items() if name not in ("say", "send")}
     return senses

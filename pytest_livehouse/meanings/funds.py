@@ -25,7 +25,8 @@ def _leading(context: ScenarioContext, item: str = "") -> str:
 
 @checks(
     f"~fund [item join air ask short open own balance rest fresh leading {ANY_HOW.replace('level', '')}];"
-    f"~fund {HOW} [item join air ask short open own tip all balance rest fresh buy leading {ANY_HOW}]",
+    f"~fund {HOW} [item join air ask short open own tip all balance rest fresh buy leading {ANY_HOW}];"
+    "~item short money [who own again trend buy]",
     "the TV fund has 2,000 LC",
     "テレビの積み立てが始まる",
 )
@@ -49,6 +50,8 @@ def fund(context: ScenarioContext, item: str = "", **how: Any) -> None:
     if how.get("trend") and "money" in how and not how.keys() & {"target", "delta"} and "not" not in how:
         how["delta"] = how.pop("money")
     price = context.factory.show.items[item].price if item and "short" in how else 0
+    if price and item not in funds:
+        expect(item not in context.world.inventory, f"a fund for {item}", f"they own {item}")
     what = f"what the fund for {item} lacks" if price else f"the fund for {item or 'anything'}"
     measure(context, what, lambda levels: abs(price - levels.funds.get(item, 0)), how, float("inf"))
 

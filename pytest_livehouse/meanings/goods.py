@@ -37,6 +37,15 @@ def grant(
     money.grant_item(context, item, bound.exact if bound else 1)
 
 
+def _suits(context: ScenarioContext, item_id: str, people: Any, for_whom: bool = False) -> bool:
+    """A pet has only its own things. A human may buy those, but they are not bought for a human."""
+    item, pets = context.factory.show.items[item_id], set(context.factory.show.pets)
+    is_a_pets = bool(item.species or item.for_dog)
+    if people and pets.issuperset(people):
+        return is_a_pets
+    return not (for_whom and is_a_pets and pets.isdisjoint(people))
+
+
 @sets("not thing [own house who fund]", "the house has nothing", "家には何もない")
 def is_bare(context: ScenarioContext, people: Any = (), fund: bool = False) -> None:
     held = context.world.funds if fund else context.world.inventory
@@ -78,6 +87,7 @@ def owns(
 ) -> None:
     if context.factory.show.items[item].is_occasion:
         return is_performed(context, item, bound)
+    expect(_suits(context, item, people), f"something of {listed(people)}'s", f"{item} is for the humans")
     if beforehand:
         expect(item in context.before.inventory, f"{item} before the When", listed(context.before.inventory))
     if arrive:
@@ -140,6 +150,7 @@ def buys(
     people: Any = (),
     ask: bool = False,
     food: bool = False,
+    for_whom: bool = False,
     only: bool = False,
     negated: bool = False,
 ) -> None:
@@ -175,6 +186,7 @@ def buys(
         and tier in (0, items[id].tier)
         and kind in ("", items[id].kind)
         and (not money or money.allows(items[id].price))
+        and _suits(context, id, people, for_whom)
     ]
     if count := bound or times:
         return expect_within(count, len(fitting), listed(bought, ""))
@@ -183,6 +195,9 @@ def buys(
         tier and f"of tier {tier}",
         kind,
         money and f"costing {money}",
+        bought
+        and not any(_suits(context, id, people, for_whom) for id in bought)
+        and f"for {listed(people)}",
     ]
     actual = listed(
         (f"{id} ({items[id].price:,} LC, tier {items[id].tier})" for id in bought), "nothing was bought"
