@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from livehouse.core.clock import CYCLE_MINUTES, DAY_MINUTES, between, is_weekend, minute_of, minute_of_day
 from livehouse.core.said import Said
-from livehouse.core.show import Show, Slot, Text
+from livehouse.core.show import GateLists, Show, Slot, Text
 from livehouse.rules.bots import account_name
 from livehouse.rules.gate import Gate
 from livehouse.rules.markup import without_emoji_codes, without_markdown
@@ -16,9 +16,9 @@ from livehouse.rules.wishes import Wishes
 
 
 class CompiledShow:
-    def __init__(self, show: Show) -> None:
+    def __init__(self, show: Show, gate: Gate) -> None:
         self.show = show
-        self.gate = Gate(show.gate)
+        self.gate = gate
         self.wishes = Wishes(show)
         self.anonymous = show.labels["anonymous"]
         self._bots = frozenset(map(account_name, show.gate.bots))
@@ -186,4 +186,10 @@ def _by_cycle(slots: tuple[Slot, ...]) -> list[tuple[str, ...]]:
 
 @lru_cache(maxsize=8)
 def compile_show(show: Show) -> CompiledShow:
-    return CompiledShow(show)
+    return CompiledShow(show, _gate_for(tuple(show.gate.block.items()), show.gate.allow))
+
+
+@lru_cache(maxsize=4)
+def _gate_for(block: tuple[tuple[str, tuple[str, ...]], ...], allow: tuple[str, ...]) -> Gate:
+    """It is most of the work of compiling, and few edits of a show touch its lists."""
+    return Gate(GateLists(block=dict(block), allow=allow))

@@ -9,6 +9,7 @@ from livehouse.core.clock import DAY_CYCLES, DAY_MINUTES, FIRST_NOON, in_tokyo
 from livehouse.core.errors import BadInput
 from livehouse.core.inputs import TIKTOK_COINS, YOUTUBE_JEWELS
 from livehouse.core.show import Show
+from livehouse.rules.patterns import lazy_pattern
 from pytest_livehouse.gherkin import values
 from pytest_livehouse.gherkin.values import Amount, Bound, Span
 from pytest_livehouse.grammar.numerals import DIGITS, IN_WORDS, KANJI, NUMBER, WORD, value_of
@@ -92,7 +93,7 @@ _PADDING = (
     "(?:more|single|further|full|whole|entire|game|in-game|house|quiet|silent|additional|extra|different|separate|distinct|previous"
     r"|earlier|consecutive|straight|calendar|real|simulated) "
 )
-_QUANTITY = re.compile(
+_QUANTITY = lazy_pattern(
     rf"(?:(?P<role>by|to|from|every|within|in(?= (?:\d|under|less|one|two|three))|after|for) )?(?:the "
     rf"(?=next|first))?(?P<more>another |next |a "
     rf"further |さらに|もう|あと)?"
@@ -107,16 +108,18 @@ _QUANTITY = re.compile(
     rf"まで)(?=[増減上下回な戻落])"
     r"|(?=(?:だけ|分|は|も)?(?:増|減|上が|下が|上昇|低下|加算|回復|アップ|ダウン)))?"
 )
-_CLOCK = re.compile(
+_CLOCK = lazy_pattern(
     rf"(?P<part>午前|午後|朝|早朝|昼|夕方|夜中|深夜|夜)?の?(?P<hour>\d\d?|[{KANJI}十]{{1,3}}|{WORD})"
     r"(?::(?P<minute>\d\d)|(?P<ji>時)(?!間)(?:(?P<fun>\d\d?)分|(?P<half>半))?|(?P<oclock> o'clock))?"
     r" ?(?P<meridiem>[ap]\.?m\b\.?|in the (?:morning|afternoon|evening)|at night)?"
 )
-_NEAR_THE_HOUR = re.compile(rf"(?:a )?(half|quarter|\d\d?|{IN_WORDS})(?: minutes?)? (past|after|to|before) ")
-_SHORT_OF = re.compile(rf"の?({NUMBER})分前")
-_COINS = re.compile(rf"(コイン|ジュエル)を?({NUMBER})[枚個]?")
-_IN_A_CODE = re.compile(rf"({DIGITS}) ?([a-z]{{3,}})\b")
-_DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?")
+_NEAR_THE_HOUR = lazy_pattern(
+    rf"(?:a )?(half|quarter|\d\d?|{IN_WORDS})(?: minutes?)? (past|after|to|before) "
+)
+_SHORT_OF = lazy_pattern(rf"の?({NUMBER})分前")
+_COINS = lazy_pattern(rf"(コイン|ジュエル)を?({NUMBER})[枚個]?")
+_IN_A_CODE = lazy_pattern(rf"({DIGITS}) ?([a-z]{{3,}})\b")
+_DATE = lazy_pattern(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?")
 _MONTHS = (
     "jan(?:uary)?",
     "feb(?:ruary)?",
@@ -131,22 +134,22 @@ _MONTHS = (
     "nov(?:ember)?",
     "dec(?:ember)?",
 )
-_DAY = re.compile(
+_DAY = lazy_pattern(
     rf"(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?(?:({'|'.join(_MONTHS)})\b(?: (\d\d?)(?:st|nd|rd|th)?\b)?"
     r"|(\d\d?)月(?:(\d\d?)日)?)"
 )
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _RANKS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
 _RANKS |= {"twentieth": 20, "thirtieth": 30, "hundredth": 100}
-_NTH_DAY = re.compile(
+_NTH_DAY = lazy_pattern(
     rf"(?:(\d+)(?:st|nd|rd|th)|({'|'.join(_RANKS)})) (?:(?:different|separate|distinct|visiting) )?(?:day|"
     rf"visit)\b"
     rf"|day (\d+)\b|({NUMBER})(?:日目|[回度]目の(?:来訪|訪問))"
 )
-_OPTION = re.compile(
+_OPTION = lazy_pattern(
     rf"(?:option|choice|number|選択肢) ?#?({NUMBER})番?|({NUMBER})番(?:目の選択肢|(?![高安多良い上]))"
 )
-_TIER = re.compile(rf"(?:tier|ティア|ランク|等級)(?: is| should be| of|は|が)?[ -]?({NUMBER})")
+_TIER = lazy_pattern(rf"(?:tier|ティア|ランク|等級)(?: is| should be| of|は|が)?[ -]?({NUMBER})")
 
 
 class Window(Span):

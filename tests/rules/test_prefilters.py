@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from livehouse.core.show import GateLists
 from livehouse.rules import begging, compiled
 from livehouse.rules.compiled import CompiledShow
+from livehouse.rules.gate import Gate
 from livehouse.rules.gate.entries import Entries
 from livehouse.rules.gate.japanese import JapaneseMatcher
 from livehouse.rules.gate.spelling import Lexicon
@@ -42,7 +43,7 @@ def texts(words, count=1500):
 
 
 def verdicts(show, lines):
-    screen = CompiledShow(show).screen
+    screen = CompiledShow(show, Gate(show.gate)).screen
     return [(screen(line, 400, "line"), begging.is_begging.__wrapped__(line)) for line in lines]
 
 
