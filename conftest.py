@@ -37,7 +37,14 @@ def pytest_configure(config):
     # No test meets a real certificate, and each HTTP client would take 30 ms to load the authorities.
     patch.delenv("SSL_CERT_FILE", raising=False)
     patch.setenv("SSL_CERT_DIR", str(OFFLINE))
-    gc.set_threshold(20_000)
+    # No test's own project uses these two plugins, which are a fifth of each pytest's start.
+    patch.setenv("PYTEST_ADDOPTS", "-p no:respx -p no:anyio", prepend=" ")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests of real servers and browsers spend much of their time waiting."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_finish():

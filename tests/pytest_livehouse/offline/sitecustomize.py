@@ -1,8 +1,10 @@
-"""Lets a Python process reach loopback and nothing else.
+"""Lets a Python process reach loopback and nothing else, and spares it needless garbage collection.
 
 The root conftest.py loads this and puts its folder on PYTHONPATH, so that subprocesses load it too.
 """
 
+import atexit
+import gc
 import sys
 
 refused = []
@@ -47,3 +49,5 @@ def _refuse_the_network(event, arguments):
 
 
 sys.addaudithook(_refuse_the_network)
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
