@@ -9,7 +9,7 @@ from livehouse.web.pictures import parse_art
 from tests.web.screen.conftest import ART
 from tests.web.screen.test_legibility import PHONE, assert_legible
 
-PIXEL = "() => [...document.getElementById('world').getContext('2d').getImageData(200, Y, 1, 1).data]"
+PIXEL = "([x, y]) => [...document.getElementById('world').getContext('2d').getImageData(x, y, 1, 1).data]"
 
 
 def test_every_picture_that_an_occasion_names_is_drawn():
@@ -32,7 +32,7 @@ def test_every_picture_that_an_occasion_names_is_drawn():
 async def test_an_outing_takes_the_place_of_the_house_until_it_ends(screen, layout, row):
     async def ground():
         await screen.wait(1, 0.1)
-        return await page.evaluate(PIXEL.replace("Y", str(row)))
+        return await page.evaluate(PIXEL, [200, row])
 
     page = await screen.open(layout)
     street = await ground()
@@ -44,3 +44,18 @@ async def test_an_outing_takes_the_place_of_the_house_until_it_ends(screen, layo
     await assert_legible(page)
     screen.event(SceneEnded)
     assert await ground() == street != [red, green, _, 255]
+
+
+async def test_the_floor_is_cleared_for_a_dance_and_put_back(screen):
+    async def is_bare_tatami():
+        await screen.wait(3, 0.1)
+        _, green, blue, _ = await page.evaluate(PIXEL, [313, 178])  # where a purple cushion lies
+        return green > blue
+
+    page = await screen.open((960, 540))
+    assert not await is_bare_tatami()
+    title = Text("ダンス", "dance")
+    screen.event(SceneStarted, kind="performance", id="dance", title=title, room="living_room")
+    assert await is_bare_tatami()
+    screen.event(SceneEnded)
+    assert not await is_bare_tatami()

@@ -181,7 +181,7 @@ export class Cast {
       .filter(({ settled }) => settled)
       .map(({ isPet, goal }) => (isPet ? {} : goal));
     const named = (key) => new Set(goals.map((goal) => goal[key]).filter(Boolean));
-    return { doing: named("action"), ridden: named("ride") };
+    return { doing: named("action").add(this.scene?.id), ridden: named("ride") };
   }
 
   drawables(seconds) {

@@ -46,7 +46,7 @@ export class Props {
     return this.standing.find(({ item }) => item === itemId);
   }
 
-  // Each has a depth `z` and a way to draw itself. `doing` is the set of actions now under way.
+  // Each has a depth `z` and a way to draw itself. `doing` is the set of actions, and the scene, now under way.
   drawables(doing, ridden, seconds) {
     return this.standing
       .filter(({ item, taken }) => !ridden.has(item) && !taken?.some((action) => doing.has(action)))
