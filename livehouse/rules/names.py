@@ -24,6 +24,7 @@ _NOTICE = lazy_pattern(r"[@＠【|｜].*")
 # A line loses these before it airs, and would then seem not to hold the name.
 _MARKUP = lazy_pattern(r"[@＠*`:]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 _EDGES = " _-.*~`・·"
+_LONG_CHARS = 24
 
 
 @lru_cache(maxsize=4096)
@@ -31,6 +32,8 @@ def spoken_name(name: str) -> str:
     """The part of a name that a person would say, or "" if it has none: @ももちゃん-k4p is ももちゃん."""
     if _UNCHOSEN.fullmatch(name):
         return ""
+    if len(name) > _LONG_CHARS and name.endswith("…"):  # it was cut, and nobody says half a word
+        name = name.rpartition(" ")[0] or name[:-1]
     if name.startswith(("@", "＠")):
         trimmed = _trimmed_handle(name[1:])
         return _pronounceable(trimmed if any(map(str.isalpha, trimmed)) else name[1:].replace(".", " "))
