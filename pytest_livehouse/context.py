@@ -46,13 +46,15 @@ class Mismatch(AssertionError):
 
 
 class Levels(NamedTuple):
-    """The house's numbers at one moment."""
+    """The house's numbers at one moment, and what the cast were doing."""
 
     stats: dict[str, dict[str, int]]
     bonds: dict[str, int]
     balance: int
     funds: dict[str, int]
     inventory: dict[str, int]
+    actions: dict[str, str]
+    arguing: bool
 
     @classmethod
     def of(cls, world: World) -> Self:
@@ -64,6 +66,8 @@ class Levels(NamedTuple):
             balance=world.balance,
             funds={item: fund.lc for item, fund in world.funds.items()},
             inventory=dict(world.inventory),
+            actions={who: one.action for who, one in world.characters.items()},
+            arguing=world.arguing,
         )
 
 
@@ -111,7 +115,7 @@ class ScenarioContext:
         self.marks: dict[str, Any] = {}  # what a step has noted for a later one
         self.platforms: dict[str, str] = {}  # where a viewer was said to be watching
         self.lowest_love = 100
-        self.before = Levels({}, {}, 0, {}, {})  # when the latest run of When steps began
+        self.before = Levels({}, {}, 0, {}, {}, {}, False)  # when the latest run of When steps began
         self.since_house_ms = self._since_cycle = 0
         self.history: list[Levels] = []  # each change, if `tracking`
         self.first_levels = 0  # where `before` is in it
@@ -184,6 +188,11 @@ class ScenarioContext:
             self._since_cycle, self.first_sent = world.cycle, len(self.sent) - len(self.burst or ())
             self.first_levels = len(self.history)
             self.history.append(self.before)
+
+    @property
+    def all_along(self) -> list[Levels]:
+        """Since the latest run of When steps began."""
+        return [*self.history[self.first_levels :], Levels.of(self.world)]
 
     @property
     def time_has_passed(self) -> bool:

@@ -7,6 +7,7 @@ from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.focus import counted, focused
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Several, Token, data
 from pytest_livehouse.grammar.neighbours import in_context
+from pytest_livehouse.grammar.objections import refuse_objectionable
 from pytest_livehouse.grammar.roles import cast_in_roles
 
 UNKNOWN = "unknown"
@@ -22,7 +23,8 @@ def joined(tokens: list[Token], checking: bool) -> list[Token]:
     tokens = _unknown_compounds(tokens) if checking else tokens
     for join in (_without_shika, _without_zuni, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
         tokens = join(tokens)
-    tokens = focused(in_context(tokens, checking), checking)
+    refuse_objectionable(tokens, checking)
+    tokens = focused(in_context(tokens), checking)
     return cast_in_roles(counted(tokens)) if checking else _bad_names(tokens)
 
 

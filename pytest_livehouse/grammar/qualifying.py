@@ -12,7 +12,7 @@ from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.focus import AMONG, EXCEPT, SOLE, Among
 from pytest_livehouse.grammar.lexicon import Period
 from pytest_livehouse.grammar.meaning import REST
-from pytest_livehouse.grammar.moments import require_earlier, side_of
+from pytest_livehouse.grammar.moments import is_a_state, require_earlier, side_of
 from pytest_livehouse.grammar.parsing import Clause
 
 COUNTS = frozenset({"bound", "times", "crowd"})
@@ -53,6 +53,10 @@ def _check_its_history(context: ScenarioContext, clause: Clause) -> None:
     senses, meaning = clause.senses, clause.meaning
     if "again" in senses and meaning.heeds.isdisjoint({"again", REST}):
         require_earlier(context, partial(_check_each, context, clause))
+    for past in ("always", "beforehand"):
+        is_unheeded = past in senses and meaning.heeds.isdisjoint({past, REST}) and not context.setting_up
+        if is_unheeded and is_a_state(context, partial(_check_each, context, clause)):
+            raise BadInput("this can be checked only as it is now. Check it in an earlier step too.")
     if "soon" in senses:
         limit_ms, limit = max(context.since_house_ms, context.sent_house_ms) + _SOON_MS, "by the next cycle"
         if senses.keys() & _ANSWERS and context.sent:

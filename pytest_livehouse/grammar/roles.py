@@ -1,9 +1,12 @@
 """Who does it to whom. The cast thank, answer and greet viewers, and viewers pat the cast."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from livehouse.core.errors import BadInput
+from livehouse.rules.names import HONORIFICS
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
+from pytest_livehouse.grammar.neighbours import near
 
 _DOER = {"thank": "who", "reply": "who", "greet": "who", "pat": "viewer"}
 _THE_CASTS = {"perform", "sleep_talk", "block"}  # which no viewer does, to anyone or anything
@@ -11,6 +14,8 @@ _OTHER = {"who": "viewer", "viewer": "who"}
 _TITLES = {"who": "one of the cast", "viewer": "a viewer"}
 _BEING = {"is", "are", "was", "were", "be", "been", "being", "get", "gets", "got"}
 _HELPING = {"should", "will", "must", "does", "do", "did", "has", "have", "not", "never", "also", "then"}
+_SAYING = {"say", "says", "said"}
+_INTRANSITIVE = {"answers", "replies", "replied", "responds", "responded"}
 _RECEIVING = ("れ", "られ", "され", "われ", "もら", "貰", "受け")
 
 Role = tuple[int, bool]  # a token's place, and whether it is the doer
@@ -25,8 +30,9 @@ def cast_in_roles(tokens: list[Token]) -> list[Token]:
         for place, is_doer in [*find(tokens, at)] if doer else ():
             token, barred = tokens[place], _OTHER[doer] if is_doer else doer
             senses = {name: value for name, value in token.senses.items() if name != barred}
-            if not senses and token.is_group:  # `anyone` and `everyone` can be viewers too
-                senses = {"someone" if token.senses["who"].any else "all": True}
+            senses.pop("for_whom", None)
+            if senses.keys() <= {"heads"} and token.is_group:  # `anyone` and `everyone` can be viewers too
+                senses |= {"someone" if token.senses["who"].any else "all": True}
             if not senses:
                 raise BadInput(
                     f"{token.text} is {_TITLES[barred]}, so this is the wrong way round: the cast thank, "
@@ -67,14 +73,18 @@ def _is_person(token: Token) -> bool:
 
 
 def _english(tokens: list[Token], verb: int) -> Iterator[Role]:
+    if near(tokens, verb + 1).text == "from" and _is_person(near(tokens, verb + 2)):
+        yield verb + 2, True
     subject = verb - 1
-    while subject >= 0 and tokens[subject].text.strip().lower() in _BEING | _HELPING:
+    while subject >= 0 and tokens[subject].text.strip().lower() in _BEING | _HELPING | _SAYING:
         subject -= 1
     if subject < 0 or not _is_person(tokens[subject]):
         return
     after = [one for one in tokens[verb + 1 : verb + 3] if one.text != "to"][:1]
     if _BEING.isdisjoint(one.text.lower() for one in tokens[subject + 1 : verb]):
-        if after and (_is_person(after[0]) or after[0].senses.get("pronoun") == "them"):
+        has_object = after and (_is_person(after[0]) or after[0].senses.get("pronoun") == "them")
+        is_active = tokens[verb - 1].text in _SAYING or (not after and tokens[verb].text in _INTRANSITIVE)
+        if has_object or is_active:
             yield subject, True
     elif tokens[verb].text.endswith("ed"):
         yield subject, False
@@ -83,14 +93,24 @@ def _english(tokens: list[Token], verb: int) -> Iterator[Role]:
 def _japanese(tokens: list[Token], verb: int) -> Iterator[Role]:
     marked = [(at, _particle(tokens, at)) for at in range(verb) if _is_person(tokens[at])]
     subject = next((at for at, particle in reversed(marked) if particle in ("が", "は", "も", "")), None)
-    if subject is None or any("and" in one.senses for one in tokens[subject + 2 : verb]):
+    rest = takewhile(lambda one: one.senses.keys() & {ENDING, "say"}, tokens[verb + 1 :])
+    is_passive = any(one.text.startswith(_RECEIVING) for one in tokens[verb + 1 :][: len([*rest]) + 1])
+    for at, particle in marked[-1:]:
+        is_beside = all(ENDING in one.senses for one in tokens[at + 1 : verb])
+        if is_beside and particle == "から" == tokens[verb - 1].text:
+            yield at, True
+        elif (
+            is_beside and particle == "に" == tokens[verb - 1].text and near(tokens, verb + 1).text == "する"
+        ):
+            yield at, False
+    if subject is None:
         return
-    for token in tokens[verb + 1 :]:
-        if token.text.startswith(_RECEIVING):
-            yield subject, False
-            return
-        if not token.senses.keys() & {ENDING, "say"}:
-            break
+    after_particle = subject + 2 + (tokens[subject + 1].text in HONORIFICS)
+    if any("and" in one.senses for one in tokens[after_particle:verb]):
+        return
+    if is_passive:
+        yield subject, False
+        return
     has_object = any(at > subject and particle in ("に", "を", "へ") for at, particle in marked)
     is_topic = dict(marked)[subject] != "が"  # みかは返事がある
     is_done = tokens[verb + 1 : verb + 2] and tokens[verb + 1].text in ("を", "する", "し")

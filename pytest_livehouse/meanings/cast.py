@@ -27,6 +27,12 @@ def _deeds(context: ScenarioContext, who: str, action: str) -> list[Acted]:
     ]
 
 
+def _all_along(context: ScenarioContext, who: str, action: str, *, doing: bool = True) -> None:
+    done = [one.actions[who] for one in context.all_along]
+    wanted = f"{'' if doing else 'no '}{action} all along"
+    expect(all((one == action) == doing for one in done), wanted, f"{listed(done)} ({context.name_of(who)})")
+
+
 @checks(
     "~who action [other times room item together again become stay backward else degraded corrected buy]",
     "John eats or cooks, and Eve is walked at least once",
@@ -46,6 +52,7 @@ def does_action(
     leads: bool = False,
     led: bool = False,
     ever: bool = False,
+    always: bool = False,
     negated: bool = False,
 ) -> None:
     """At any time since the latest When. `is eating` is about now."""
@@ -58,6 +65,8 @@ def does_action(
         expect(not household.got_up(context, who), "unbroken sleep", f"{context.name_of(who)} got up")
     for one in (who, *others):
         resident, name = context.world.characters[one], context.name_of(one)
+        if always and not negated:
+            _all_along(context, one, action)
         if now or stay:
             expect(
                 resident.action == action and room in ("", resident.room),
@@ -100,9 +109,12 @@ def is_asleep(
     room: str = "",
     again: bool = False,
     ever: bool = False,
+    always: bool = False,
     negated: bool = False,
 ) -> None:
     await_cycle(context)
+    if always and not negated:
+        _all_along(context, who, "sleep")
     if ever and negated and _deeds(context, who, "sleep"):
         return expect(True, "asleep", household.what_was_done(context, who))
     household.is_doing(context, [who], ["sleep"]) if again else household.is_asleep(context, [who])
@@ -111,11 +123,10 @@ def is_asleep(
 
 
 @checks("who awake [stay again]", "Sara is still awake", "サラはまだ起きています")
-def is_awake(context: ScenarioContext, who: str, ever: bool = False, negated: bool = False) -> None:
+def is_awake(context: ScenarioContext, who: str, always: bool = False, negated: bool = False) -> None:
     household.is_awake(context, [who])
-    if ever and not negated:
-        has_slept = _deeds(context, who, "sleep") or context.world.characters[who].asleep
-        expect(not has_slept, "awake all along", household.what_was_done(context, who))
+    if always and not negated:
+        _all_along(context, who, "sleep", doing=False)
 
 
 @checks("who wake [again tip]", "John has woken up", "ジョンは目を覚ます")
@@ -189,13 +200,17 @@ def scene(
     bound: Bound | None = None,
     now: bool = False,
     stay: bool = False,
+    always: bool = False,
+    negated: bool = False,
 ) -> None:
     """Since the latest When. `are arguing` is about now."""
     await_cycle(context)
     arguing = context.world.arguing
     if scene in ("argument", "makeup") and {*people, *others} & set(context.factory.show.pets):
         expect(False, f"the {scene} of a pet", "only humans quarrel")
-    if scene == "argument" and (now or stay):
+    if scene == "argument" and always and not negated:
+        expect(all(one.arguing for one in context.all_along), "an argument all along", "a time with none")
+    elif scene == "argument" and (now or stay):
         expect(arguing, "an argument going on", "they are arguing" if arguing else why_no(context, scene))
     elif count := times or bound:
         expect_within(count, sum(event.kind == scene for event in context.events(SceneStarted)))

@@ -49,6 +49,8 @@ def measure(
     if "passage" in how:
         expect((before, now) == how["passage"], "{} from {:g} to {:g}".format(what, *how["passage"]), actual)
         return
+    if bound and not (trend or delta or context.setting_up) and how.keys() & {"before", "beforehand"}:
+        return expect(bound.allows(before), f"{what} {bound} before the When", f"{before:,}")
     if trend and bound and bound.low == bound.high and "target" not in how and not delta and not level:
         delta, bound = bound, None
     if bound:
@@ -118,7 +120,7 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
 
 
 @checks(
-    f"~balance {HOW}|stay [air who own rest tip house {ANY_HOW}]; ~own money [who only house];"
+    f"~balance {HOW}|stay [air who own rest tip house action {ANY_HOW}]; ~own money [who only house];"
     f" ~balance [own who house];"
     f" rest money [balance own]; "
     f"who tip money [action]; ~trend money|delta [who own rest delta money house action only all]",
@@ -126,13 +128,11 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
     "所持金は1000LC以上になっている",
 )
 def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
-    if (len(people) == 1 or (people and "all" in how)) and how.get("trend") == "up" and "own" not in how:
-        entries = [one for one in context.house.store.ledger() if one.house_ms >= context.since_house_ms]
-        for who in people:
-            wage = sum(one.lc for one in entries if (one.kind, one.subject) == ("wage", who))
-            wanted = how.get("delta") or how.get("money") or Bound(1, inf, "a wage")
-            expect_within(wanted, wage, context.name_of(who))
-        return None
+    if how.get("action", "work") != "work":
+        raise BadInput("only work earns money")
+    is_each = len(people) == 1 or bool(people and "all" in how)
+    if how.keys() & {"wage", "action"} or (is_each and how.get("trend") == "up" and "own" not in how):
+        return _earn(context, people if is_each else [""], how)
     if (
         how.get("trend") == "up"
         and not how.keys() & {"balance", "rest"}
@@ -144,11 +144,17 @@ def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
             return expect_within(by, sum(one.lc for one in tipped))
     if how.keys().isdisjoint({*HOW.split("|"), "stay"}):
         how |= {"level": "positive"}
-    if "action" in how and how["action"] != "work":
-        raise BadInput("only work earns money")
     if ("rest" in how or ("tip" in how and "balance" not in how)) and "money" in how and "trend" not in how:
         how |= {"trend": "up"}
     measure(context, "the balance", lambda levels: levels.balance, how, inf)
+
+
+def _earn(context: ScenarioContext, people: list[str], how: dict[str, Any]) -> None:
+    entries = [one for one in context.house.store.ledger() if one.house_ms >= context.since_house_ms]
+    wanted = how.get("delta") or how.get("money") or how.get("bound") or Bound(1, inf, "a wage")
+    for who in people:
+        wage = sum(one.lc for one in entries if one.kind == "wage" and who in ("", one.subject))
+        expect_within(wanted, wage, context.name_of(who) if who else "in wages")
 
 
 @checks("tipped bound|money", "the total of tips is 800 LC", "投げ銭の総額は800円")

@@ -123,6 +123,11 @@ def crowd_is_greeted(context: ScenarioContext, people: Any = (), **how: Any) -> 
     if how.keys() & {"together", "many"} and "singly" not in how:
         return expect(0 < len(lines) < len(guests), f"one greeting for {len(guests)}", said)
     unnamed = [name for name in guests if not tips.is_named(context, name, lines)]
+    # A greeting with no names is for those who followed or joined.
+    welcomed = {one.username for one in context.sent if isinstance(one, Gesture)}
+    answered = {line.comment.name for line in context.events(Line) if line.comment}
+    left_out = [name for name in unnamed if name not in welcomed | answered]
+    expect(not left_out, f"a greeting for {listed(left_out)}", said)
     expect(lines and not (unnamed and how.keys() & {"name", "singly", "each"}), "a greeting for each", said)
 
 

@@ -114,8 +114,18 @@ def is_in_language(context: ScenarioContext, lang: str) -> None:
     "コメントと同じ言語で返信される",
 )
 def replies_match(
-    context: ScenarioContext, people: Any = (), viewer: str = "", lang: str = "", heads: int = 0
+    context: ScenarioContext,
+    people: Any = (),
+    viewer: str = "",
+    lang: str = "",
+    heads: int = 0,
+    alike: bool = False,
+    comment: bool = False,
 ) -> None:
+    if alike and not comment:
+        context.await_replies()
+        if len({comments.language_of(line) for _, line in comments.replies(context)}) > 1:
+            raise BadInput("the same as what? Write `in their own language`, or name the language.")
     if heads and viewer:
         raise BadInput("a reply is in one language, that of its comment")
     if viewer or lang:

@@ -141,6 +141,11 @@ def thanks(
     if scene:
         lines, name = [line for line in lines if line.kind == scene], bool(viewer)
     everyone = [one for one in context.sent if isinstance(one, Tip)]
+    if all_ and not (is_paid or viewer or "crowd" in how):
+        givers = {one.viewer_key for one in everyone}
+        others = [one.username for one in context.sent[context.first_sent :] if one.viewer_key not in givers]
+        is_of_tippers = len(givers) == how.get("heads")
+        expect(is_of_tippers or not others, "thanks for every viewer", f"no tip from {listed(others)}")
     tippers = everyone if all_ else [context.latest_from(viewer)] if viewer else everyone[-1:] * name
     if amount := how.get("amount"):
         among = [one for one in everyone if not viewer or one.username == tippers[0].username]

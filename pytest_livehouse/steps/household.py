@@ -98,7 +98,8 @@ def has_not_done(context: ScenarioContext, people: list[str], actions: list[str]
 def is_asleep(context: ScenarioContext, people: list[str]) -> None:
     is_doing(context, people, ["sleep"])
     for who in people if not context.time_has_passed else ():
-        expect(not got_up(context, who), "asleep", f"up for a large tip ({context.name_of(who)})")
+        is_up = got_up(context, who)
+        expect(not is_up, "asleep", f"{'up for a large tip' if is_up else 'asleep'} ({context.name_of(who)})")
 
 
 def _bed_ms(context: ScenarioContext, who: str) -> int:

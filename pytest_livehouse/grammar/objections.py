@@ -1,0 +1,74 @@
+"""The phrases that must not be passed over, and that no meaning can honour."""
+
+import re
+
+from livehouse.core.errors import BadInput
+from pytest_livehouse.grammar.lexicon import Several, Token
+from pytest_livehouse.grammar.neighbours import any_has, is_last, near
+
+_GETTING = ("もら", "貰", "受け")
+# What follows a viewer's name, with # for a sum.
+_PAID_TO = re.compile(
+    "(?:(?:is|was|gets|got|should be) paid|gets|got|receive[sd]|earns) #"
+    "|(?:さん )?(?:に # が (?:支?払|渡)|[がは] # を (?:受け|もら|貰))"
+)
+_STILL_TO_DO = re.compile("still (?:has|have|needs?) to|yet to")
+
+
+def refuse_objectionable(tokens: list[Token], checking: bool) -> None:
+    for at, token in enumerate(tokens):
+        if advice := _objection(tokens, at, checking) or (checking and _objection_to_a_check(tokens, at)):
+            raise BadInput(f"{token.text} cannot be read here. {advice}")
+
+
+def _outline(tokens: list[Token]) -> str:
+    return " ".join("#" if "money" in one.senses else one.text for one in tokens)
+
+
+def _objection_to_a_check(tokens: list[Token], at: int) -> str:
+    (text, senses), later = tokens[at], tokens[at + 1 :]
+    if at == 0 and senses.keys() == {"viewer"} and _PAID_TO.match(_outline(later)):
+        return "Viewers send money, and the house gets it."
+    if text == "from" and "who" in near(tokens, at + 1).senses and "money" in near(tokens, at - 1).senses:
+        return "Money comes from viewers, or from work."
+    is_wanted = text in ("need", "needs", "needed") and any_has(later[:2], "item") and is_last(tokens, at + 2)
+    if (
+        is_wanted
+        or _STILL_TO_DO.match(_outline(tokens[at : at + 3]))
+        or (text == "予定" and any_has(tokens, "buy"))
+    ):
+        return "Say what happens, and not what is wished or likely."
+    return ""
+
+
+def _objection(tokens: list[Token], at: int, checking: bool) -> str:
+    (text, senses), last = tokens[at], near(tokens, at - 1)
+    if text.startswith("出") and last.text in ("から", "を") and "room" in near(tokens, at - 2).senses:
+        return "Say which room they are in."
+    if (
+        text in ("たい", "そう")
+        and is_last(tokens, at)
+        and any_has([last, near(tokens, at - 2)], "action", "buy")
+    ):
+        return "Say what happens, and not what is wished or likely."
+    if tokens[at].is_group and senses["who"].any and last.text in ("exactly", "only", "just"):
+        return "Name the one, as in `only Sara`."
+    if checking:
+        is_one_doer = sum("who" in one.senses for one in tokens) == 1
+        has_two_deeds = any_has(tokens[:at], "action") and any_has(tokens[at + 1 :], "action", "asleep")
+        is_at_once = text in ("while", "ながら") and is_one_doer and has_two_deeds
+        return "Each of the cast does one thing at a time." if is_at_once else ""
+    if text.startswith(_GETTING) and last.text == "を" and "amount" in near(tokens, at - 2).senses:
+        is_the_viewers = "viewer" in tokens[0].senses and near(tokens, 1).text in ("が", "は")
+        return "Viewers send money, and the house gets it." * is_the_viewers
+    if text in ("別", "違う") and near(tokens, at + 1 + (text == "別")).text in ("部屋", "金額"):
+        return "Say which, or how much."
+    if text in ("前", "前に") and ("time" in last.senses or last.text in ("る", "う", "く", "する")):
+        return "Write the steps in the order in which they happen, with the time itself."
+    lists = [senses.get(name) for name in ("who", "item", "viewer") if "," in text]
+    is_choice = any(isinstance(one, Several) and one.any for one in lists)
+    return (
+        "Say which of them it is."
+        if is_choice and not any_has(tokens, "not", "vote", "options", "bare")
+        else ""
+    )
