@@ -1,6 +1,7 @@
 """The words whose sense is settled by those around them."""
 
 import re
+from itertools import pairwise
 
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
 from pytest_livehouse.grammar.quantities import Senses
@@ -82,6 +83,12 @@ def _senses(tokens: list[Token], at: int) -> Senses:
         return senses | {"beforehand": True}
     if text in _FORMERLY and following.text not in ("より", "と", "に") and not any_has(tokens, "pivot"):
         return senses | {"beforehand": True}
+    if "who" in senses and text.islower() and last.text in ("a", "'s") and any_has(tokens, "remember"):
+        return {"untestable": True}  # a viewer's dog is not the house's
+    if "crowd" in senses and any(a.text == "投票" and b.text in ("し", "する") for a, b in pairwise(tokens)):
+        return {"crowd": senses["crowd"]}
+    if text in ("goal", "target", "目標", "目標額") and any_has(tokens[:at], "fund"):
+        return {"price": True}
     if text in _PAYING and any_has(tokens, "wage"):
         return {FILLER: True}
     if _takes_money_out(tokens, at):

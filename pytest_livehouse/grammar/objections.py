@@ -12,6 +12,8 @@ _PAID_TO = re.compile(
     "(?:(?:is|was|gets|got|should be) paid|gets|got|receive[sd]|earns) #"
     "|(?:さん )?(?:に # が (?:支?払|渡)|[がは] # を (?:受け|もら|貰))"
 )
+_PERFECT = re.compile(r"\b(?:has|have|had) (?:been|had|held|\w+ed)\b")
+_DEARER = ("more expensive", "dearer", "pricier", "higher")
 _STILL_TO_DO = re.compile("still (?:has|have|needs?) to|yet to")
 
 
@@ -31,6 +33,13 @@ def _objection_to_a_check(tokens: list[Token], at: int) -> str:
         return "Viewers send money, and the house gets it."
     if text == "from" and "who" in near(tokens, at + 1).senses and "money" in near(tokens, at - 1).senses:
         return "Money comes from viewers, or from work."
+    is_a_while = (text.startswith("for ") and "span" in senses) or (text == "since" and any_has(later, "ago"))
+    if is_a_while and _PERFECT.search(_outline(tokens[:at])) and not any_has(tokens, "not"):
+        return "Let that time pass in a When, and then write `the whole time`."
+    if text in _DEARER and any_has(tokens, "buy") and not any_has(tokens, "pivot", "before"):
+        return "Say than what."
+    if text.endswith("たまま") and any_has(later[:1], "item") and not any_has(later, "thank"):
+        return "Each of the cast does one thing at a time."
     is_wanted = text in ("need", "needs", "needed") and any_has(later[:2], "item") and is_last(tokens, at + 2)
     if (
         is_wanted

@@ -128,8 +128,19 @@ def _first_reading(
         if not any(UNKNOWN in token.senses for token in cut):
             tokens = [Token("", {"table": True})] * table + in_order(cut, checking)
             if clauses := _Parser(tokens, keyword, show).clauses(0, talk, {}):
-                return clauses
+                return (
+                    _affirmed_part(tokens, show, talk) + clauses
+                    if checking and len(clauses) == 1
+                    else clauses
+                )
     return ()
+
+
+def _affirmed_part(tokens: list[Token], show: Show, talk: Talk) -> tuple[Clause, ...]:
+    """What is `shown without the link` is shown."""
+    at = next((at for at, one in enumerate(tokens) if "not" in one.senses), 0)
+    is_partial = at and (tokens[at].text == "without" or tokens[at - 1].text == "but")
+    return _Parser(tokens[:at], "then", show).clauses(0, talk, {}) if is_partial else ()
 
 
 def _with_occasion(cut: list[Token], show: Show, talk: Talk) -> tuple[Clause, ...]:

@@ -17,6 +17,7 @@ _COPULAS = ("is", "are", "was", "were", "は", "が", "で", "いる", "いて")
 _DONE = Token("", {"done": True})
 _REPORTS = ("that", "about", "what", "how", "why", "when", "where", "whether", "if", "who", "which")
 _REPORTED = ("と", "って", "こと", "について", "という", "か", "を", "が")
+_FRAMING = (FILLER, "viewer", "not", "say", "comment", "words", "thing", "own", "name")
 
 
 class Topic(NamedTuple):
@@ -24,6 +25,8 @@ class Topic(NamedTuple):
 
     text: str
     strange: tuple[str, ...]
+    content: tuple[str, ...]  # every word that says something of its own
+    denied: bool
 
     def __str__(self) -> str:
         return self.text
@@ -172,7 +175,9 @@ def _topics(cut: Cut) -> Iterator[Cut]:
 
     def topic(tokens: Cut) -> Token:
         strange = tuple(one.text.strip('"') for one in tokens if _has(one, UNKNOWN, "text", "item"))
-        return Token(_written(tokens), {"topic": Topic(_written(tokens), strange)})
+        content = tuple(one.text.strip('"') for one in tokens if not _has(one, *_FRAMING))
+        denied = any(_has(one, "not") for one in tokens)
+        return Token(_written(tokens), {"topic": Topic(_written(tokens), strange, content, denied)})
 
     for at, verb in enumerate(cut):
         if not _has(verb, "remember", "prompt"):

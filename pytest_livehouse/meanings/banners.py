@@ -108,6 +108,8 @@ def banner_shows(
     banner = _seen_banner(context, receipt.key)
     bought = show.items[banner.item_id].name if banner.item_id else None
     message = tips.message_on(context, banner)
+    if only and (name or comment):
+        expect(name and (comment or not message), "nothing else on it", f"{banner.name}: {message}")
     if comment and not text:
         expect(message, "a banner with its message", "it has none")
     notes = [words for one in (bought, banner.notice) if one for words in (one.ja, one.en)]

@@ -146,7 +146,7 @@ def wakes(context: ScenarioContext, who: str) -> None:
     expect(woke, "a waking", household.what_was_done(context, who))
 
 
-@checks("who wake thank [viewer tip]", "they get up to thank her", "ジョンがお礼に起きる")
+@checks("who wake|awake thank [viewer tip say]", "they get up to thank her", "ジョンがお礼に起きる")
 def wakes_to_thank(context: ScenarioContext, who: str, viewer: str = SAME_VIEWER) -> None:
     expect(household.got_up(context, who), f"{context.name_of(who)} up for a large tip", "not so")
     tips.thanked_by_name(context, viewer)
@@ -201,6 +201,7 @@ def scene(
     now: bool = False,
     stay: bool = False,
     always: bool = False,
+    open_: bool = False,
     negated: bool = False,
 ) -> None:
     """Since the latest When. `are arguing` is about now."""
@@ -216,8 +217,10 @@ def scene(
         expect_within(count, sum(event.kind == scene for event in context.events(SceneStarted)))
     else:
         household.scene_played(context, scene)
+    lines = [line for line in context.events(Line) if line.kind == scene]
+    if open_ and len(people) == 1 and lines:
+        expect(lines[0].character in people, f"the first word from {people[0]}", lines[0].character)
     if viewer:
-        lines = [line for line in context.events(Line) if line.kind == scene]
         expect(tips.is_named(context, context.latest_from(viewer).username, lines), viewer, "not named in it")
 
 

@@ -45,6 +45,9 @@ def fund(context: ScenarioContext, item: str = "", **how: Any) -> None:
     if "nearly" in how:
         least_lc = context.factory.show.items[item].price * _NEARLY_PERCENT // 100 if item else 1
         expect(item in funds and funds[item].lc >= least_lc, f"{least_lc:,} LC or more for {item}", actual)
+    if {"again", "trend"} <= how.keys() and "not" not in how:
+        moves = sum(one.item_id == item for one in context.events(FundChanged, ever=True))
+        expect(moves > 1 or context.factory.plan.snapshot, "that it had also happened before", "it had not")
     if not how.keys() & set(HOW.split("|")):
         return expect(item in funds, f"a fund for {item or 'something'}", actual)
     if how.get("trend") and "money" in how and not how.keys() & {"target", "delta"} and "not" not in how:
@@ -80,7 +83,11 @@ def joins_fund(
     )
 
 
-@checks("fund closed|buy [item closed buy become thing]", "the TV fund is closed", "テレビの積立が満額になる")
+@checks(
+    "fund closed|buy [item closed buy become thing]; ~item closed",
+    "the TV fund is closed",
+    "テレビの積立が満額になる",
+)
 def fund_is_closed(context: ScenarioContext, item: str = "", buy: bool = False) -> None:
     ended = [one for one in context.events(FundChanged, ever=True) if item in ("", one.item_id)]
     ended = [one for one in ended if one.status == "full" or (one.status == "released" and not buy)]

@@ -42,7 +42,7 @@ def _suits(context: ScenarioContext, item_id: str, people: Any, for_whom: bool =
     item, pets = context.factory.show.items[item_id], set(context.factory.show.pets)
     is_a_pets = bool(item.species or item.for_dog)
     if people and pets.issuperset(people):
-        return is_a_pets
+        return is_a_pets or item.is_occasion
     return not (for_whom and is_a_pets and pets.isdisjoint(people))
 
 
@@ -86,7 +86,9 @@ def owns(
     beforehand: bool = False,
 ) -> None:
     if context.factory.show.items[item].is_occasion:
-        return is_performed(context, item, bound)
+        rooms = [one.room for one in context.events(SceneStarted) if one.id == item]
+        expect(not (room and rooms) or room in rooms, room, listed(rooms))
+        return is_performed(context, item, bound, people)
     expect(_suits(context, item, people), f"something of {listed(people)}'s", f"{item} is for the humans")
     if beforehand:
         expect(item in context.before.inventory, f"{item} before the When", listed(context.before.inventory))

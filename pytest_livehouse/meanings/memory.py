@@ -17,6 +17,9 @@ from pytest_livehouse.steps import comments
 
 _NONE_NOTED = "none. The model notes what is worth keeping, and a mock notes only news and long comments."
 _MOST_FORCED = 2000
+_BETWEEN_CLAUSES = re.compile(r"\b(?:and|but|though)\b|[でが]、|けど")
+_SENTENCE_END = re.compile("[.!?。！？]")
+_DENIAL = re.compile(r"(?i)\b(?:no|not|never)\b|n['’]t\b|ない|なかっ|ません")
 
 
 def _words_of(context: ScenarioContext, topic: Topic) -> list[str]:
@@ -43,7 +46,7 @@ def remembers(
     people: Any = (),
     **what: Any,
 ) -> None:
-    """It is among the household's long-term memories."""
+    """It is among the household's long-term memories, in the same words."""
     context.await_replies()
     if what.keys() & {"comment", "words", "say"} and not (text or topic or "promise" in what):
         viewer = viewer or SAME_VIEWER
@@ -62,7 +65,20 @@ def remembers(
         wanted.append(f"{context.name_of(people[0])} promised")
     held = [one.text for one in context.house.driver.engine.memories if key in ("", one.viewer_key)]
     found = [one for one in held if all(mentions(one, [word]) for word in wanted)]
+    found = [one for one in found if not topic or _states(one, topic)]
     expect(found, f"a memory of {text or item or topic or 'them'}", listed(found or held, _NONE_NOTED))
+
+
+def _states(memory: str, topic: Topic) -> bool:
+    """One of its clauses has all the words, and denies them only if the topic does."""
+    words = [stem(word.lower()) for word in topic.content]
+    for clause in _BETWEEN_CLAUSES.split(memory):
+        if all(mentions(clause, [word]) for word in words):
+            sentences = [one for one in _SENTENCE_END.split(clause) if mentions(one, words)]
+            is_a_subject = len(words) < 2 and not topic.denied
+            if is_a_subject or any(map(_DENIAL.search, sentences)) == topic.denied:
+                return True
+    return False
 
 
 @checks(

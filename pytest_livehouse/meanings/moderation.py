@@ -6,6 +6,7 @@ import msgspec
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import BannerShown, Blocked, Heard, Line
+from livehouse.core.inputs import Tip
 from livehouse.engine.verdicts import REASON
 from pytest_livehouse.context import ScenarioContext, expect, listed, mentions
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
@@ -33,7 +34,8 @@ def is_blocked(
 ) -> None:
     """By the gate, or by the model's verdict."""
     context.await_replies()
-    if "tip" in how and not how.keys() & {"words", "abuse"} and not (comment or name or text):
+    is_of_a_tip = "tip" in how or (viewer and isinstance(context.latest_from(viewer), Tip))
+    if is_of_a_tip and not how.keys() & {"words", "abuse"} and not (comment or name or text):
         credited = context.receipt.lc or context.receipt.held
         return expect(not credited, "a tip that is refused", "it was taken: a tip loses only its words")
     if how.get("trend", "down") != "down":
@@ -61,6 +63,8 @@ def is_passed(context: ScenarioContext, viewer: str = "", text: str = "", **what
         return is_credited(context, viewer)
     context.latest_from(viewer or SAME_VIEWER)
     context.await_replies()
+    if what.keys().isdisjoint({"gate", "name"}):
+        expect(not context.world.llm.fault, "a verdict of ok", "none: the model is down")
     dialogue.gate_passes(context)
 
 

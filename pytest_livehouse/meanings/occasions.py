@@ -18,13 +18,18 @@ from pytest_livehouse.steps import tips
 def is_performed(
     context: ScenarioContext, item: str, times: Bound | None = None, people: Any = (), viewer: str = ""
 ) -> None:
-    """Or, of an outing, "the picnic takes place". The whole cast takes part, whoever is named."""
+    """Or, of an outing, "the picnic takes place". Both humans take part, whichever is named."""
     staged = [one.id for one in context.events(SceneStarted) if one.kind in ("performance", "outing")]
     if not context.factory.show.items[item].is_occasion:
         if people and viewer:
             raise BadInput("viewers give things to the house. Write `Mika's tip buys a kotatsu`.")
         gained = [one.item_id for one in context.events(ItemGained)]
         return expect(item in gained, item, listed(gained, "nothing came"))
+    show = context.factory.show
+    if people and set(show.pets) >= set(people) and item in staged and show.items[item].kind == "performance":
+        heard = {line.character for line in context.events(Line) if line.kind == "performance"}
+        if heard.isdisjoint(people):
+            raise BadInput(f"the humans give the {item}, and no event tells of a pet's part")
     if viewer:
         key, receipts = context.latest_from(viewer).viewer_key, context.house.store.tips()
         theirs = [

@@ -13,7 +13,7 @@ from pytest_livehouse.meanings.lines import about, said_by, told
 from pytest_livehouse.meanings.memory import remembers
 from pytest_livehouse.meanings.play import await_welcomes
 from pytest_livehouse.reasons import why_no_reply
-from pytest_livehouse.steps import comments
+from pytest_livehouse.steps import comments, tips
 
 
 @checks("~react [who tip comment viewer air]", "Eve reacts", "ジョンが反応する")
@@ -50,6 +50,7 @@ def replies(
     only: bool = False,
     air: bool = False,
     worded: bool = False,
+    alert: bool = False,
 ) -> None:
     """Quoted words are the comment's, unless the reply `says` them. An answer that is due is waited for."""
     if not context.sent and not context.events(Heard, ever=True):
@@ -69,14 +70,14 @@ def replies(
         if lang in ("", comments.language_of(line))
         and (not name or (line.comment and called(line.comment.name) in words_of(line)))
         and not (air and line.unseen)
-        and (not drowsy or line.emotion == "tired")
+        and not (alert if line.emotion == "tired" else drowsy)
     ]
     if count := times or bound or crowd:
         return expect_within(count, len(fitting))
     if only and (others := [line for _, line in comments.replies(context) if line not in fitting]):
         expect(False, "no other reply", told(others))
     wanted = [
-        "a drowsy reply" if drowsy else "a reply",
+        "a drowsy reply" if drowsy else "a wakeful reply" if alert else "a reply",
         who and f"from {context.name_of(who)}",
         lang and f"in {lang}",
         (text or item) and f"with {text or item}",
@@ -218,11 +219,22 @@ def answered_in_calls(context: ScenarioContext, people: Any = (), **how: Any) ->
 
 
 @checks("ignore [viewer comment who abuse text someone]", "Troll is ignored", "荒らしのコメントは無視される")
-def is_ignored(context: ScenarioContext, viewer: str = SAME_VIEWER, people: Any = (), text: str = "") -> None:
-    """They get no reply."""
+def is_ignored(
+    context: ScenarioContext,
+    viewer: str = SAME_VIEWER,
+    people: Any = (),
+    text: str = "",
+    comment: bool = False,
+) -> None:
+    """They get no reply, and unless it speaks of their comment, no thanks or welcome."""
     sender = next(
         (one.username for one in context.sent if isinstance(one, Comment) and one.text == text), viewer
     )
+    if not (comment or text) and not isinstance(latest := context.latest_from(sender), Comment):
+        context.await_thanks()
+        await_welcomes(context)
+        lines = context.events(Line)
+        expect(not tips.is_named(context, latest.username, lines), "no word to them", told(lines))
     comments.gets_no_reply(context, sender)
 
 

@@ -102,7 +102,7 @@ def talks_in_sleep(context: ScenarioContext, who: str = "") -> None:
 
 @checks(
     "thank [who viewer someone tip gift name say text item lang words all times bound only again "
-    "anonymous spoken comment air send scene each crowd drowsy earn gesture amount fund buy];"
+    "anonymous spoken comment air send scene each crowd drowsy earn gesture amount fund buy together];"
     "name say viewer [who]; ~name spoken viewer [who]",
     "Sara thanks Mika for the kotatsu",
     "みかにお礼を言う",
@@ -155,12 +155,22 @@ def thanks(
         expect_within(how["crowd"], len({one.viewer_key for one in everyone}), "who tipped")
     if count := times or bound or ("again" in how and not scene and Bound(2, inf, "twice")):
         keys = {one.key for one in everyone if not viewer or one.username == tippers[0].username}
+        keys = {key for key in keys if not item or item in _given_for(context, {key})}
         rounds = sum(bool(keys & set(one.tip_keys)) for one in context.events(Thanked, ever=True))
         mornings = [line for line in lines if line.kind == "breakfast"]
         rounds += any(tips.is_named(context, one.username, mornings) for one in tippers or everyone)
         return expect_within(count, rounds)
     if "drowsy" in how:
-        lines = [line for line in lines if line.emotion == "tired"]
+        pets = context.factory.show.pets  # who sleep through any tip
+        lines = [line for line in lines if line.emotion == "tired" and (who or line.character not in pets)]
+    elif "alert" in how:
+        lines = [line for line in lines if line.emotion != "tired"]
+    if "together" in how and not (
+        who and (viewer or len(everyone) == 1)
+    ):  # and not `they thank her together`
+        shared = {key for one in given if len(one.tip_keys) > 1 for key in one.tip_keys}
+        is_shared = shared and shared.issuperset(one.key for one in tippers)
+        expect(is_shared, "one thanks for several tips", "each had its own")
     if anonymous:
         text = context.factory.show.labels["anonymous"].ja
     fitting = [
@@ -185,7 +195,7 @@ def thanks(
 
 def _given_for(context: ScenarioContext, tip_keys: set[str]) -> list[str]:
     receipts = filter(None, (whole_tip(context.house.store, key) for key in sorted(tip_keys)))
-    return [id for one in receipts for id in (one.item_id, one.fund_item_id, one.wish_item_id) if id]
+    return [id for one in receipts if (id := one.item_id or one.fund_item_id or one.wish_item_id)]
 
 
 @checks(

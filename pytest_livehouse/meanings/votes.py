@@ -170,10 +170,8 @@ def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, 
 
 
 @checks(
-    "vote option|bound|worth|viewer|comment|trend|mark|sized [option bound delta target worth viewer "
-    "comment trend "
-    "own sized "
-    "mark air board times only again become send someone stay]",
+    "vote option|bound|crowd|worth|viewer|comment|trend|mark|sized [crowd option bound delta target worth "
+    "viewer comment trend own sized mark air board times only again become send someone stay]",
     "curry has 2 votes",
     "みかのコメントは票に数えられる",
 )
@@ -182,7 +180,9 @@ def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **
     poll = _poll(context)
     if len(ids := {_option(poll, one) for one in options_}) > 1:
         raise BadInput("give each option a clause of its own")
-    count = how.get("target") or how.get("bound") or how.get("delta") or how.get("times")
+    count = how.get("target") or how.get("bound") or how.get("delta") or how.get("times") or how.get("crowd")
+    if not (count or viewer) and (heads := how.get("heads")):  # `both votes`
+        count = Bound(heads, heads, str(heads))
     votes = sum(number for id, number in poll.counts.items() if not ids or id in ids)
     actual = listed(f"{poll.ballot.options[id].name.en} {number}" for id, number in poll.counts.items())
     if viewer or how.keys() & {"comment", "mark", "sized"}:
@@ -210,8 +210,11 @@ def wins(
     bound: Bound | None = None,
     delta: Bound | None = None,
     lose: bool = False,
+    now: bool = False,
 ) -> None:
     """An open vote is waited for."""
+    if now:
+        vote_is_closed(context)
     poll = _decided(context)
     leaders = [id for id, votes in poll.counts.items() if votes == poll.counts[poll.winner]]
     if len(leaders) > 1 and _option(poll, option) in leaders:
