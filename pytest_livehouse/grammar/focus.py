@@ -33,6 +33,7 @@ class Among(NamedTuple):
     kind: str
     least: int
     place: int | None
+    anyones: bool = False  # `their comments` are not just the latest viewer's
 
     def __str__(self) -> str:
         return (
@@ -72,7 +73,7 @@ def _among(noun: Token, before: list[Token]) -> Among | None:
         return None
     if kind == "fund":
         raise BadInput("name each fund, in a clause of its own")
-    return Among(kind, lead.senses.get("heads", 1), None)
+    return Among(kind, lead.senses.get("heads", 1), None, word == "their")
 
 
 def focused(tokens: list[Token], checking: bool) -> list[Token]:

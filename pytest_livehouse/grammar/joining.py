@@ -167,6 +167,7 @@ def _lists(tokens: list[Token]) -> list[Token]:
         either = any("or" in one.senses for one in between)
         is_list = either or any("list" in one.senses for one in between) or (not between and "text" in shared)
         is_list |= shared == ["option"] and any("options" in one.senses for one in tokens)  # 1番がカレー
+        is_list &= not any(one.text in ("is", "are") for one in between)  # John is up and Sara is asleep
         counted = at > 1 and "bound" in listed[at - 2].senses  # 3 noodles and a kotatsu
         if shared and is_list and FILLER not in token.senses and not counted:
             senses = {name: _both(first.senses[name], token.senses[name], either) for name in shared}

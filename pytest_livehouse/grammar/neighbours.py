@@ -89,6 +89,18 @@ def _senses(tokens: list[Token], at: int) -> Senses:
         return {"crowd": senses["crowd"]}
     if text in ("goal", "target", "目標", "目標額") and any_has(tokens[:at], "fund"):
         return {"price": True}
+    if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:
+        return {"awake": True}
+    if "time" in senses and (following.text == "まで" or last.text == "until"):
+        return senses | {"till": True} | ({"time": 0} if text in ("夜中", "深夜") else {})
+    if text == "until" and "time" in following.senses:
+        return senses | {FILLER: True}
+    if text == "night" and (near(tokens, at - 2).text, last.text) == ("for", "the"):
+        return {FILLER: True}
+    if text in ("full", "whole") and "name" in following.senses:
+        return {"whole": True}
+    if {"who", "crowd"} <= senses.keys() and following.text == "の" and "tip" in near(tokens, at + 2).senses:
+        return {"all": True}
     if text in _PAYING and any_has(tokens, "wage"):
         return {FILLER: True}
     if _takes_money_out(tokens, at):

@@ -40,6 +40,10 @@ def _objection_to_a_check(tokens: list[Token], at: int) -> str:
         return "Say than what."
     if text.endswith("たまま") and any_has(later[:1], "item") and not any_has(later, "thank"):
         return "Each of the cast does one thing at a time."
+    if text in ("ではなく", "代わりに") and any_has(tokens[:at], "who") and any_has(later, "who"):
+        return "Give each of them a step."
+    if text == "with" and any_has(tokens[:at], "scene") and any_has(later[:1], "someone"):
+        return "The cast quarrel only with each other."
     is_wanted = text in ("need", "needs", "needed") and any_has(later[:2], "item") and is_last(tokens, at + 2)
     if (
         is_wanted

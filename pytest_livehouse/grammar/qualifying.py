@@ -10,7 +10,7 @@ from pytest_livehouse.context import Message, Mismatch, ScenarioContext, expect
 from pytest_livehouse.grammar.calling import check_as_said
 from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.focus import AMONG, EXCEPT, SOLE, Among
-from pytest_livehouse.grammar.lexicon import Period
+from pytest_livehouse.grammar.lexicon import Period, Several
 from pytest_livehouse.grammar.meaning import REST
 from pytest_livehouse.grammar.moments import is_a_state, require_earlier, side_of
 from pytest_livehouse.grammar.parsing import Clause
@@ -78,8 +78,22 @@ def _check_each(context: ScenarioContext, clause: Clause) -> None:
         _check_its_kind(context, clause)
     elif AMONG in senses and senses.keys().isdisjoint(_ALL_TOGETHER):
         _check_each_message(context, clause)
+    elif _is_of_each_sender(context, clause):
+        _check_each_message(context, clause.without("all").along_with(AMONG, Among("sender", 1, None, True)))
     else:
         check_as_said(context, clause)
+
+
+def _is_of_each_sender(context: ScenarioContext, clause: Clause) -> bool:
+    """`each of them` is the viewers, where it cannot be the cast and the meaning looks at only one."""
+    senses, meaning = clause.senses, clause.meaning
+    if "every_one" not in senses or "viewer" not in meaning.heeds or "all" in meaning.heeds:
+        return False
+    is_of_the_cast = isinstance(senses.get("who"), Several) and (
+        "who" in meaning.parameters or "viewer" in senses
+    )
+    senders = {one.viewer_key for one in context.sent[context.first_sent :]}
+    return len(senders) > 1 and not is_of_the_cast and senses.keys().isdisjoint({*_ALL_TOGETHER, AMONG})
 
 
 def _check_each_message(context: ScenarioContext, clause: Clause) -> None:
@@ -101,9 +115,9 @@ def _is_of(message: Message, kind: str) -> bool:
 def _messages(context: ScenarioContext, clause: Clause, among: Among) -> list[Message]:
     """Those of the latest run of When steps, unless it speaks of more than that has."""
     senses, least = clause.senses, max(among.least, (among.place or 0) + 1)
-    keys = (
-        {context.latest_from(one).viewer_key for one in each(senses["viewer"])} if "viewer" in senses else ()
-    )
+    least = max(least, senses.get("heads", 1) * among.anyones)
+    viewers = each(senses["viewer"]) if "viewer" in senses and not among.anyones else ()
+    keys = {context.latest_from(one).viewer_key for one in viewers}
     for sent in (context.sent[context.first_sent :], context.sent)[among.place is not None :]:
         found = {
             one.key: one for one in sent if _is_of(one, among.kind) and (not keys or one.viewer_key in keys)

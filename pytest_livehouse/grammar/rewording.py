@@ -87,6 +87,9 @@ def _with_one_verb(cut: Cut, order: int) -> Iterator[tuple[Cut, str, Cut]]:
     if len(people) != 2:
         return
     first, second = people
+    if cut[first + 1].text == "より" and order < second:  # サラより先にジョンが寝る
+        yield cut[second:], cut[order].senses["order"], [cut[first], *cut[second + 1 :]]
+        return
     start, end = sorted((second, order))
     if start > first and all(_has(one, FILLER, "pivot") for one in cut[start + 1 : end]):
         main = [*cut[:start], *cut[end + 1 :]]

@@ -31,7 +31,9 @@ def cast_in_roles(tokens: list[Token]) -> list[Token]:
             token, barred = tokens[place], _OTHER[doer] if is_doer else doer
             senses = {name: value for name, value in token.senses.items() if name != barred}
             senses.pop("for_whom", None)
-            if senses.keys() <= {"heads"} and token.is_group:  # `anyone` and `everyone` can be viewers too
+            if (
+                senses.keys() <= {"heads", "every_one"} and token.is_group
+            ):  # `anyone` and `everyone` can be viewers too
                 senses |= {"someone" if token.senses["who"].any else "all": True}
             if not senses:
                 raise BadInput(

@@ -8,7 +8,7 @@ from livehouse.core.events import SceneStarted
 from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.calling import do
-from pytest_livehouse.grammar.lexicon import Several
+from pytest_livehouse.grammar.lexicon import Period, Several
 from pytest_livehouse.grammar.moments import is_a_state
 from pytest_livehouse.grammar.parsing import Clause
 from pytest_livehouse.grammar.qualifying import COUNTS, check
@@ -44,7 +44,11 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
     began_ms = context.house.house_ms if "after" in senses else 0
     if "after" in senses:
         time_passes(context, senses["after"])
-    if "time" in senses and "time" not in clause.meaning.allows:
+    if "till" in senses and clause.meaning.checks and "time" not in clause.meaning.allows:
+        time = senses["time"]
+        time_comes(context, time.hours[0] if isinstance(time, Period) else time, eve_of=True)
+        senses = clause.without("time").senses | ({} if "not" in senses else {"always": True})
+    elif "time" in senses and "time" not in clause.meaning.allows:
         time_comes(context, senses["time"])
     lasting = senses.get("span") if "span" not in clause.meaning.allows else None
     clause = clause._replace(senses=introduced(context, senses, clause.meaning))

@@ -53,6 +53,8 @@ def does_action(
     led: bool = False,
     ever: bool = False,
     always: bool = False,
+    at_once: bool = False,
+    people: Any = (),
     negated: bool = False,
 ) -> None:
     """At any time since the latest When. `is eating` is about now."""
@@ -84,6 +86,13 @@ def does_action(
         else:
             at_it = resident.action == action and not (room or item or context.time_has_passed)
             expect(deeds or at_it, action, household.what_was_done(context, one))
+    if at_once and len(people) > 1 and context.time_has_passed and not (now or stay):
+        # All sleep at once in the end, so it is their going to bed that counts.
+        times_of = [
+            {deed.house_ms for deed in _deeds(context, one, action) if deed.started or action != "sleep"}
+            for one in people
+        ]
+        expect(set.intersection(*times_of), f"{action} at the same time", "each in their own time")
 
 
 @checks("who action until scene", "Sara does not go to bed until they make up", "仲直りするまでサラは寝ない")

@@ -71,10 +71,16 @@ def joins_fund(
     trend: str = "",
     leading: bool = False,
     amount: Amount | None = None,
+    fresh: bool = False,
+    open_: bool = False,
+    join: bool = False,
 ) -> None:
     receipt, before = receipt_of(context, viewer), context.before.funds
     item = item or (max(before, key=before.__getitem__, default="") if leading else "")
     holds = receipt.fund_item_id and item in ("", receipt.fund_item_id) and trend != "down"
+    if holds and (fresh or (open_ and not (trend or join))):
+        first = next(one for one in context.house.store.tips() if one.fund_id == receipt.fund_id)
+        expect(first.key == receipt.key, "a new fund", f"it joined one that {first.name} began")
     paid = Amount(Decimal(receipt.amount_micros or 0) / 10**6, receipt.currency)
     expect(
         holds and amount in (None, paid),
@@ -84,7 +90,7 @@ def joins_fund(
 
 
 @checks(
-    "fund closed|buy [item closed buy become thing]; ~item closed",
+    "fund closed|buy [item closed buy become thing]",
     "the TV fund is closed",
     "テレビの積立が満額になる",
 )

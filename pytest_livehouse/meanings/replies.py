@@ -146,7 +146,12 @@ def all_answered(
     lang: str = "",
     crowd: Bound | None = None,
     bound: Bound | None = None,
+    every_one: bool = False,
+    heads: int = 0,
+    negated: bool = False,
 ) -> None:
+    if negated and (every_one or heads):  # neither, which says more than `not both`
+        return replies(context, lang=lang)
     context.await_replies()
     sent = [one for one in context.sent[context.first_sent :] or context.sent if isinstance(one, Comment)]
     if count := crowd or bound:

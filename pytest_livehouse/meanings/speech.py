@@ -184,6 +184,7 @@ def thanks(
     expect(about(context, lines, "", item), f"thanks for {item or 'a tip'}", told(lines))
     for tipper in tippers:
         named = tips.is_named(context, tipper.username, said_by(lines, who if name else ""))
+        expect(not (anonymous and named), f"no name for {tipper.username}", told(lines))
         expect(not gift or getattr(tipper, "gift_name", "") == gift, f"a {gift}", "none was sent")
         keys = {one.key for one in everyone if one.viewer_key == tipper.viewer_key}
         if item and viewer:
