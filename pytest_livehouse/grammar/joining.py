@@ -24,7 +24,7 @@ def joined(tokens: list[Token], checking: bool) -> list[Token]:
     for join in (_without_shika, _without_zuni, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
         tokens = join(tokens)
     refuse_objectionable(tokens, checking)
-    tokens = focused(in_context(tokens), checking)
+    tokens = focused(in_context(tokens, checking), checking)
     return cast_in_roles(counted(tokens)) if checking else _bad_names(tokens)
 
 

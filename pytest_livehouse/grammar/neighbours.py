@@ -25,8 +25,8 @@ _ANY = ("anything", "anywhere", "something", "everything")
 _FOR_WHOM = re.compile("のため|用|に|へ")
 
 
-def in_context(tokens: list[Token]) -> list[Token]:
-    return [Token(token.text, _senses(tokens, at)) for at, token in enumerate(tokens)]
+def in_context(tokens: list[Token], checking: bool) -> list[Token]:
+    return [Token(token.text, _senses(tokens, at, checking)) for at, token in enumerate(tokens)]
 
 
 def near(tokens: list[Token], at: int) -> Token:
@@ -59,7 +59,14 @@ def _takes_money_out(tokens: list[Token], at: int) -> bool:
     return is_out and any_has(tokens[at:], "balance", "fund")
 
 
-def _senses(tokens: list[Token], at: int) -> Senses:
+def _senses(tokens: list[Token], at: int, checking: bool) -> Senses:
+    for settle in (_of_small_words, _of_time, _of_money, *[_of_people] * checking):
+        if (senses := settle(tokens, at)) is not None:
+            return senses
+    return tokens[at].senses
+
+
+def _of_small_words(tokens: list[Token], at: int) -> Senses | None:
     (text, senses), last, following = tokens[at], near(tokens, at - 1), near(tokens, at + 1)
     if text == "また" and following.text == "、":
         return {FILLER: True}
@@ -75,42 +82,58 @@ def _senses(tokens: list[Token], at: int) -> Senses:
         return {"else": True, "decisive": True}
     if "text" in senses and (last.text in _QUOTING or following.text == "と"):
         return senses | {"worded": True}
-    if senses.get("trend") == "change" and "+" in following.text:
-        return {"trend": "up"}
+    if "gesture" in senses and any_has(tokens, "thank", "greet"):
+        return {name: value for name, value in senses.items() if name not in ("say", "send")}
     if text == "おやすみ" and following.text in ("を", "の", "と"):
         return {"untestable": True}
+    return None
+
+
+def _of_time(tokens: list[Token], at: int) -> Senses | None:
+    (text, senses), last, following = tokens[at], near(tokens, at - 1), near(tokens, at + 1)
     if text in ("had", "いた") and any_has(tokens, "item") and any(one.text in _ALREADY for one in tokens):
         return senses | {"beforehand": True}
     if text in _FORMERLY and following.text not in ("より", "と", "に") and not any_has(tokens, "pivot"):
         return senses | {"beforehand": True}
-    if "who" in senses and text.islower() and last.text in ("a", "'s") and any_has(tokens, "remember"):
-        return {"untestable": True}  # a viewer's dog is not the house's
-    if "crowd" in senses and any(a.text == "投票" and b.text in ("し", "する") for a, b in pairwise(tokens)):
-        return {"crowd": senses["crowd"]}
-    if text in ("goal", "target", "目標", "目標額") and any_has(tokens[:at], "fund"):
-        return {"price": True}
-    if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:
-        return {"awake": True}
     if "time" in senses and (following.text == "まで" or last.text == "until"):
         return senses | {"till": True} | ({"time": 0} if text in ("夜中", "深夜") else {})
     if text == "until" and "time" in following.senses:
         return senses | {FILLER: True}
     if text == "night" and (near(tokens, at - 2).text, last.text) == ("for", "the"):
         return {FILLER: True}
-    if text in ("full", "whole") and "name" in following.senses:
-        return {"whole": True}
-    if {"who", "crowd"} <= senses.keys() and following.text == "の" and "tip" in near(tokens, at + 2).senses:
-        return {"all": True}
+    return None
+
+
+def _of_money(tokens: list[Token], at: int) -> Senses | None:
+    (text, senses), following = tokens[at], near(tokens, at + 1)
+    if senses.get("trend") == "change" and "+" in following.text:
+        return {"trend": "up"}
+    is_a_goal = text in ("goal", "target", "目標", "目標額") and any_has(tokens[:at], "fund")
+    if is_a_goal and any_has(tokens[at : at + 3], "money") and not any_has(tokens, "reach"):
+        return {"price": True}
     if text in _PAYING and any_has(tokens, "wage"):
         return {FILLER: True}
     if _takes_money_out(tokens, at):
         return {"trend": "down"}
+    return None
+
+
+def _of_people(tokens: list[Token], at: int) -> Senses | None:
+    (text, senses), last, following = tokens[at], near(tokens, at - 1), near(tokens, at + 1)
+    if "who" in senses and text.islower() and last.text in ("a", "'s") and any_has(tokens, "remember"):
+        return {"untestable": True}  # a viewer's dog is not the house's
+    if "crowd" in senses and any(a.text == "投票" and b.text in ("し", "する") for a, b in pairwise(tokens)):
+        return {"crowd": senses["crowd"]}
+    if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:
+        return {"awake": True}
+    if text in ("full", "whole") and "name" in following.senses:
+        return {"whole": True}
+    if {"who", "crowd"} <= senses.keys() and following.text == "の" and "tip" in near(tokens, at + 2).senses:
+        return {"all": True}
     if "who" in senses and (
         last.text == "for" or _FOR_WHOM.match(following.text + near(tokens, at + 2).text)
     ):
         return senses | {"for_whom": True}
     if text.startswith("ため") and "who" in near(tokens, at - 2).senses:
         return {name: value for name, value in senses.items() if name != "ask"}
-    if "gesture" in senses and any_has(tokens, "thank", "greet"):
-        return {name: value for name, value in senses.items() if name not in ("say", "send")}
-    return senses
+    return None
