@@ -23,7 +23,7 @@ from tests.reliability.soak_stage import Stage
 # From the run's third quarter to its last. Bounded buffers are still filling in the first half.
 ALLOWED_GROWTH = {"rss_mb": 3, "threads": 4, "files": 8, "page_heap_mb": 2, "page_nodes": 300}
 _COMMENTS_TO_JUDGE_RSS = 150_000  # the caches of viewers and words take about half as many to fill
-_SETTLE_S = 420  # a platform's longest back-off, twice, and the thanks
+_SETTLE_S = 720  # a tip may wait ten minutes for the next try of a spent quota, and then for its thanks
 
 
 def credited(server):
