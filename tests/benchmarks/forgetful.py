@@ -10,8 +10,8 @@ from livehouse.rules.compiled import CompiledShow
 _compile = CompiledShow.__init__
 
 
-def _compile_forgetfully(self, show):
-    _compile(self, show)
+def _compile_forgetfully(self, *arguments):
+    _compile(self, *arguments)
     cached = self.screen
     self.screen = lambda text, limit, what="": (cached if what == "name" else self._screen)(text, limit, what)
 
