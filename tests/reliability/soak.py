@@ -16,6 +16,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
+from livehouse.platforms.youtube.config import YouTubeConfig
 from tests.conftest_browser import OBS_FLAGS, PLAIN_FLAGS, QUIET_FLAGS
 from tests.reliability.server import Server
 from tests.reliability.soak_stage import Stage
@@ -23,7 +24,8 @@ from tests.reliability.soak_stage import Stage
 # From the run's third quarter to its last. Bounded buffers are still filling in the first half.
 ALLOWED_GROWTH = {"rss_mb": 3, "threads": 4, "files": 8, "page_heap_mb": 2, "page_nodes": 300}
 _COMMENTS_TO_JUDGE_RSS = 150_000  # the caches of viewers and words take about half as many to fill
-_SETTLE_S = 720  # a tip may wait ten minutes for the next try of a spent quota, and then for its thanks
+# A tip may wait for the next try of a spent quota, and then for its thanks.
+_SETTLE_S = YouTubeConfig(channel="any").quota_retry_ms / 1000 + 120
 
 
 def credited(server):
