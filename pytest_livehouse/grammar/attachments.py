@@ -7,7 +7,7 @@ from livehouse.core.show import Show
 from pytest_livehouse.gherkin.slots import COLUMNS
 from pytest_livehouse.grammar.lexicon import key_of, lexicon_for
 from pytest_livehouse.grammar.meaning import VALUED
-from pytest_livehouse.grammar.parsing import Clause, Talk, parse
+from pytest_livehouse.grammar.parsing import Clause, Talk, parse, read
 
 Record = dict[str, str]
 
@@ -40,7 +40,7 @@ def with_doc_string(text: str, doc: str, keyword: str, show: Show, talk: Talk) -
 
 def with_table(text: str, table: list[list[str]], keyword: str, show: Show, talk: Talk) -> tuple[Clause, ...]:
     """A table of messages is taken whole. Any other says the step once for each row, or for each value."""
-    whole = parse(text, keyword, show, talk, True)
+    whole = read(text, keyword, show, talk, True)
     if whole and _KNOWN_COLUMNS.issuperset(map(str.lower, table[0])):
         return whole
     text = _POINTERS.sub("", text)
@@ -84,11 +84,11 @@ def _row(text: str, record: Record, keyword: str, show: Show, talk: Talk) -> tup
         text = f"{' '.join(known)}{' does' if text.isascii() else 'が'} {_EVERYONE.sub('', text)}"
     forms = [_forms(heading, cell, show) for heading, cell in values]
     for choice in range(2):  # all in one clause, and never split between two
-        clauses = parse(" ".join([text, *(one[choice] for one in forms)]), keyword, show, talk)
+        clauses = read(" ".join([text, *(one[choice] for one in forms)]), keyword, show, talk)
         if len(clauses) == 1:
             return clauses
     found = [
-        next(filter(None, (parse(f"{text} {form}", keyword, show, talk) for form in some)), ())
+        next(filter(None, (read(f"{text} {form}", keyword, show, talk) for form in some)), ())
         for some in forms
     ]
     if not all(found) or (keyword != "then" and not _are_levels(found)):

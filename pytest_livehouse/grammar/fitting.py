@@ -25,7 +25,8 @@ _SCENERY = frozenset(
 _NOTED = (
     "at_once", "reach", "soon", "total", "heads", "by_then", "arrive", "nearly", "worded", "beforehand",
     "meal", "back", "earn", "leads", "led", "daily", "eve_of", "stopped", "for_whom",
-    "always", "wage", "alike", "alert", "every_one", "till",
+    "always", "wage", "alike", "alert", "every_one", "till", "later", "lasting", "begins", "degree",
+    "about", "credited", "going",
 )  # fmt: skip
 _DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}

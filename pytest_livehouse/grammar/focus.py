@@ -23,6 +23,7 @@ _NOUNS = {
 _PEOPLE = ("viewer", "who")
 _BUT = ("but", "except", "other than", "besides", "apart from")
 _TRAILING = ("だけ", "のみ", "しか", "alone", "the only one")
+_NUMBERS = ("bound", "times", "crowd", "money", "span", "target", "delta")
 _VERBS = {"thank", "reply", "greet", "own", "buy"}
 _THEIRS = {ENDING, "comment", "tip", "name"}  # みかのコメントだけ
 
@@ -84,6 +85,10 @@ def focused(tokens: list[Token], checking: bool) -> list[Token]:
             return [*tokens[:at], Token(token.text, {SOLE: concept}), *tokens[at + 1 :]]
         if checking and token.text in (*_BUT, "以外") and (reworded := _with_exception(tokens, at)):
             return reworded
+    if checking and any(not one.senses.keys().isdisjoint(_NUMBERS) for one in tokens):  # `only once` is once
+        return [
+            Token(one.text, one.senses | {FILLER: True}) if "only" in one.senses else one for one in tokens
+        ]
     return tokens
 
 

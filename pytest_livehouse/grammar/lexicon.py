@@ -18,6 +18,7 @@ from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.quantities import Senses
 
 FILLER = ""  # the concept of a word that may be passed over
+ASIDE = "aside"  # of one that only a deed may pass over
 ENDING = "ending"  # a Japanese particle or inflection, which cannot begin a sentence
 
 _INFLECTIONS = "るりっくきいかうら"
@@ -90,6 +91,12 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=8192)
 def stems(phrase: str) -> str:
     return " ".join(map(stem, phrase.split()))
+
+
+@lru_cache(maxsize=1024)
+def pronoun_of(name: str) -> str:
+    """The one that usually goes with a given name. "" for any other."""
+    return next((one for one, names in data()["names"].items() if key_of(name) in split(names)), "")
 
 
 def _is_inflected(phrase: str) -> bool:
@@ -183,7 +190,7 @@ class Lexicon:
                 yield from ((word, concept, word) for word in split(words))
                 continue
             value = self._value(concept, id)
-            if concept in ("pronoun", "link"):  # what a pronoun stands for is filled in apart
+            if concept in ("pronoun", "link", ASIDE):  # what a pronoun stands for is filled in apart
                 yield from ((word, FILLER, True) for word in split(words))
             yield from ((word, FILLER if concept == "filler" else concept, value) for word in split(words))
 

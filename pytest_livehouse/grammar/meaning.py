@@ -18,6 +18,8 @@ _VALUED = (
     "span time date tier sound level trend than topic option nth weather longer shorter every"
 )
 VALUED = frozenset(_VALUED.split())
+# And a check must take these. It may leave `who`, if it is of the household as a whole.
+QUALIFIERS = frozenset({"only", "singly", "part", "whole", "many", "timing"})
 # A parameter of one of these names gets the whole list. With the singular, the function runs for each.
 PLURALS = {
     "people": "who",
@@ -64,7 +66,9 @@ def _definer(*keywords: str) -> Callable[[str, str, str], Callable[[F], F]]:
                 shape = marked.replace("~", "")
                 needs = tuple(frozenset(one.split("|")) for one in shape.partition("[")[0].split())
                 allows = frozenset(re.findall(r"\w+", shape))
-                lost = (allows & VALUED) - {PLURALS.get(name, name) for name in parameters}
+                binding = VALUED - {"who"} | QUALIFIERS if "then" in keywords else VALUED
+                lost = (allows & binding) - {PLURALS.get(name, name) for name in parameters}
+                lost -= QUALIFIERS & {name for group in needs for name in group}
                 if lost and REST not in parameters:
                     raise TypeError(f"{run.__name__} would ignore {', '.join(sorted(lost))}")
                 _registered.append(Meaning(keywords, needs, allows, (en, ja), run, parameters, "~" in marked))

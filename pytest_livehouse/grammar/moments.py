@@ -29,6 +29,13 @@ def first_holds(context: ScenarioContext, check: Check, first: int) -> int:
     return first + bisect_left(places, True, key=lambda last: _holds(context, check, first, last))
 
 
+def moment_of(context: ScenarioContext, check: Check) -> int | None:
+    """The house time at which it came to hold. A state has none."""
+    events = context.factory.events
+    turn = 0 if is_a_state(context, check) else first_holds(context, check, context.first_event)
+    return events[turn - 1].house_ms if context.first_event < turn <= len(events) else None
+
+
 def side_of(context: ScenarioContext, own: Check, side: str, other: Check) -> tuple[int, int | None]:
     """The events that are `before` or `after` the other."""
     if side == "before" and (is_a_state(context, own) or is_a_state(context, other)):

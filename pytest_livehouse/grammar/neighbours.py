@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
+from pytest_livehouse.grammar.lexicon import ASIDE, ENDING, FILLER, Token
 from pytest_livehouse.grammar.quantities import Senses
 
 _NONE = Token("", {})
@@ -16,10 +16,14 @@ _FORMERLY = (
     "以前",
     "originally",
     "initially",
+    "initial",
+    "starting",
     "previously",
     "at first",
     "beforehand",
 )
+_COPULAS = ("is", "are", "was", "were", "be")
+_HANDING = ("give", "gives", "gave", "given", "send", "sends", "sent", "paid", "take", "takes", "taken")
 _PAYING = ("paid", "支払", "払")
 _ANY = ("anything", "anywhere", "something", "everything")
 _FOR_WHOM = re.compile("のため|用|に|へ")
@@ -75,7 +79,7 @@ def _of_small_words(tokens: list[Token], at: int) -> Senses | None:
     if text == "で" and "bound" in last.senses and "stay" in following.senses:  # 40で止まる
         return {ENDING: True, FILLER: True}
     if text == "まま" and (is_last(tokens, at) or _is_unchanged(tokens[at:])):
-        return {"stay": True, FILLER: True}
+        return {"stay": True, "lasting": True, FILLER: True}
     if any(tokens[n].text == "まま" and _is_unchanged(tokens[n:]) for n in range(at)):
         return {FILLER: True}
     if text == "but" and last.text.endswith(_ANY):
@@ -84,6 +88,9 @@ def _of_small_words(tokens: list[Token], at: int) -> Senses | None:
         return senses | {"worded": True}
     if "gesture" in senses and any_has(tokens, "thank", "greet"):
         return {name: value for name, value in senses.items() if name not in ("say", "send")}
+    is_a_predicate = text in ("over", "out", "back") and last.text in _COPULAS and is_last(tokens, at)
+    if is_a_predicate or (text == "back" and any(one.text in _HANDING for one in tokens[:at])):
+        return senses | {"claim": True}
     if text == "おやすみ" and following.text in ("を", "の", "と"):
         return {"untestable": True}
     return None
@@ -111,6 +118,8 @@ def _of_money(tokens: list[Token], at: int) -> Senses | None:
     is_a_goal = text in ("goal", "target", "目標", "目標額") and any_has(tokens[:at], "fund")
     if is_a_goal and any_has(tokens[at : at + 3], "money") and not any_has(tokens, "reach"):
         return {"price": True}
+    if "stay" in senses and following.text == "in" and any_has(tokens[:at], "money"):
+        return senses | {"stopped": True}  # what stays in the balance need not have been there
     if text in _PAYING and any_has(tokens, "wage"):
         return {FILLER: True}
     if _takes_money_out(tokens, at):
@@ -122,6 +131,8 @@ def _of_people(tokens: list[Token], at: int) -> Senses | None:
     (text, senses), last, following = tokens[at], near(tokens, at - 1), near(tokens, at + 1)
     if "who" in senses and text.islower() and last.text in ("a", "'s") and any_has(tokens, "remember"):
         return {"untestable": True}  # a viewer's dog is not the house's
+    if "attempt" in senses and ASIDE in senses and following.text == "to":
+        return {ASIDE: True}  # `wants to buy` is no viewer's wish
     if "crowd" in senses and any(a.text == "投票" and b.text in ("し", "する") for a, b in pairwise(tokens)):
         return {"crowd": senses["crowd"]}
     if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:

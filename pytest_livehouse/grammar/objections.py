@@ -13,6 +13,7 @@ _PAID_TO = re.compile(
     "|(?:さん )?(?:に # が (?:支?払|渡)|[がは] # を (?:受け|もら|貰))"
 )
 _PERFECT = re.compile(r"\b(?:has|have|had) (?:been|had|held|\w+ed)\b")
+_MUTUAL = ("each other", "one another", "お互い", "互い")
 _DEARER = ("more expensive", "dearer", "pricier", "higher")
 _STILL_TO_DO = re.compile("still (?:has|have|needs?) to|yet to")
 
@@ -44,6 +45,14 @@ def _objection_to_a_check(tokens: list[Token], at: int) -> str:
         return "Give each of them a step."
     if text == "with" and any_has(tokens[:at], "scene") and any_has(later[:1], "someone"):
         return "The cast quarrel only with each other."
+    if text in _MUTUAL and any_has(tokens, "thank", "greet", "reply"):
+        return "The cast thank, answer and greet viewers."
+    if (
+        "paid" in senses
+        and near(tokens, at - 1).text in ("is", "was", "gets", "got")
+        and "viewer" in tokens[0].senses
+    ):
+        return "Viewers send money, and the house gets it."
     is_wanted = text in ("need", "needs", "needed") and any_has(later[:2], "item") and is_last(tokens, at + 2)
     if (
         is_wanted

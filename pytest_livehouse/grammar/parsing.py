@@ -5,13 +5,14 @@ from functools import lru_cache, reduce
 from itertools import chain
 from typing import Any, NamedTuple
 
+from livehouse.core.errors import BadInput
 from livehouse.core.show import Show
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.grammar.fitting import TRAITS, Ambiguous, each, fits
 from pytest_livehouse.grammar.joining import UNKNOWN
-from pytest_livehouse.grammar.lexicon import FILLER, Several, Token, key_of, lexicon_for
-from pytest_livehouse.grammar.meaning import Meaning, meanings
+from pytest_livehouse.grammar.lexicon import ASIDE, FILLER, Several, Token, key_of, lexicon_for, pronoun_of
+from pytest_livehouse.grammar.meaning import QUALIFIERS, Meaning, meanings
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.grammar.rewording import (
     among_viewers,
@@ -32,6 +33,7 @@ _EVENTS = frozenset(
     {"thank", "reply", "greet", "banner", "use", "perform", "diary", "happening", "neighbour", "win"}
     | {"chatter", "buy", "project", "holiday", "title"}
 )
+_BINDING = QUALIFIERS | {ASIDE, "claim", "decisive", "untestable", "together", "first", "last", "stay"}
 _CARRIED = ("who", "viewer", "item", "stat", "love", "balance")
 _SPOKEN_OF = ("tip", "comment", "reply", "vote", "streak", "fund")  # which a check need not name again
 _SHARED = (
@@ -105,6 +107,19 @@ def _cuts(text: str, show: Show, viewers: tuple[str, ...], newcomers: bool) -> l
 
 @lru_cache(maxsize=4096)
 def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) -> tuple[Clause, ...]:
+    """As `read`, but a check that fails for one word is refused by that word."""
+    clauses = read(text, keyword, show, talk, table)
+    cut = cuts_of(text, keyword, show, talk)[0] if keyword == "then" and not (clauses or table) else []
+    for at, token in enumerate(cut if len(cut) <= MAX_TOKENS else ()):
+        is_suspect = not token.senses.keys().isdisjoint(_BINDING)
+        if is_suspect and _first_reading([[*cut[:at], *cut[at + 1 :]]], keyword, show, talk, table):
+            raise BadInput(
+                f"{token.text.strip()!r} cannot be checked here. Leave it out, or say it another way."
+            )
+    return clauses
+
+
+def read(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) -> tuple[Clause, ...]:
     """No clauses if it means nothing. Raises `Ambiguous` if it means two things."""
     checking = keyword == "then"
     cuts = [cut for cut in cuts_of(text, keyword, show, talk) if len(cut) <= MAX_TOKENS]
@@ -279,8 +294,10 @@ class _Parser:
                 return isinstance(who, Several) and plural and not who.any
             return ((show.characters[who].looks or who) == "john") == (pronoun == "he")
 
+        viewers = [one for concept, one in talk.mentions if concept == "viewer" and isinstance(one, str)]
+        unlikely = [one for one in viewers if not plural and pronoun_of(plain_name(one)) not in ("", pronoun)]
         for concept, value in reversed(talk.mentions):
-            if concept == "viewer":
+            if concept == "viewer" and (value not in unlikely or unlikely == viewers):
                 found.setdefault(
                     concept, value if isinstance(value, Several) or value[0] != "\0" else SAME_VIEWER
                 )

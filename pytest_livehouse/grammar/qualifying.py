@@ -12,7 +12,7 @@ from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.focus import AMONG, EXCEPT, SOLE, Among
 from pytest_livehouse.grammar.lexicon import Period, Several
 from pytest_livehouse.grammar.meaning import REST
-from pytest_livehouse.grammar.moments import is_a_state, require_earlier, side_of
+from pytest_livehouse.grammar.moments import is_a_state, moment_of, require_earlier, side_of
 from pytest_livehouse.grammar.parsing import Clause
 
 COUNTS = frozenset({"bound", "times", "crowd"})
@@ -57,16 +57,36 @@ def _check_its_history(context: ScenarioContext, clause: Clause) -> None:
         is_unheeded = past in senses and meaning.heeds.isdisjoint({past, REST}) and not context.setting_up
         if is_unheeded and is_a_state(context, partial(_check_each, context, clause)):
             raise BadInput("this can be checked only as it is now. Check it in an earlier step too.")
-    if "soon" in senses:
-        limit_ms, limit = max(context.since_house_ms, context.sent_house_ms) + _SOON_MS, "by the next cycle"
-        if senses.keys() & _ANSWERS and context.sent:
-            limit_ms = context.sent_house_ms + _SOON_S * SECOND_MS * context.world.time_scale
-            limit = f"within {_SOON_S} seconds"
-        try:
-            with context.looking_until(limit_ms):
-                _check_each(context, clause)
-        except Mismatch:
-            raise Mismatch(f"that {limit}", "it came later") from None
+    if senses.keys() & {"soon", "later"}:
+        _check_its_promptness(context, clause)
+    if "at_once" in senses and "at_once" not in meaning.heeds and not context.setting_up:
+        _check_they_coincide(context, clause)
+
+
+def _check_its_promptness(context: ScenarioContext, clause: Clause) -> None:
+    senses, holds = clause.senses, partial(_check_each, context, clause)
+    limit_ms, limit = max(context.since_house_ms, context.sent_house_ms) + _SOON_MS, "by the next cycle"
+    if context.sent and (senses.keys() & _ANSWERS or "later" in senses):
+        limit_ms = context.sent_house_ms + _SOON_S * SECOND_MS * context.world.time_scale
+        limit = f"within {_SOON_S} seconds"
+    if "later" in senses:
+        at_ms = moment_of(context, holds)
+        is_prompt = context.sent and at_ms is not None and at_ms <= limit_ms
+        return expect(not is_prompt, "that later", f"it came {limit}")
+    try:
+        with context.looking_until(limit_ms):
+            holds()
+    except Mismatch:
+        raise Mismatch(f"that {limit}", "it came later") from None
+
+
+def _check_they_coincide(context: ScenarioContext, clause: Clause) -> None:
+    for concept in ("who", "viewer", "item"):
+        if isinstance(some := clause.senses.get(concept), Several) and not (some.any or some.group):
+            singly = (partial(_check_each, context, clause.along_with(concept, one)) for one in some.values)
+            times = [at_ms for one in singly if (at_ms := moment_of(context, one)) is not None] or [0]
+            apart_s = (max(times) - min(times)) / SECOND_MS / context.world.time_scale
+            expect(apart_s <= _SOON_S, "that at the same time", f"they were {apart_s:,.0f} seconds apart")
 
 
 def _check_each(context: ScenarioContext, clause: Clause) -> None:

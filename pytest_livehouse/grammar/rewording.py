@@ -27,6 +27,7 @@ class Topic(NamedTuple):
     strange: tuple[str, ...]
     content: tuple[str, ...]  # every word that says something of its own
     denied: bool
+    viewers: tuple[str, ...]
 
     def __str__(self) -> str:
         return self.text
@@ -180,7 +181,8 @@ def _topics(cut: Cut) -> Iterator[Cut]:
         strange = tuple(one.text.strip('"') for one in tokens if _has(one, UNKNOWN, "text", "item"))
         content = tuple(one.text.strip('"') for one in tokens if not _has(one, *_FRAMING))
         denied = any(_has(one, "not") for one in tokens)
-        return Token(_written(tokens), {"topic": Topic(_written(tokens), strange, content, denied)})
+        viewers = tuple(name for one in tokens if isinstance(name := one.senses.get("viewer"), str))
+        return Token(_written(tokens), {"topic": Topic(_written(tokens), strange, content, denied, viewers)})
 
     for at, verb in enumerate(cut):
         if not _has(verb, "remember", "prompt"):

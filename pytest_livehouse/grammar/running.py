@@ -8,6 +8,7 @@ from livehouse.core.events import SceneStarted
 from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.calling import do
+from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.lexicon import Period, Several
 from pytest_livehouse.grammar.moments import is_a_state
 from pytest_livehouse.grammar.parsing import Clause
@@ -40,7 +41,7 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
     senses = clause.senses
     if "tomorrow" in senses and "tomorrow" not in clause.meaning.allows:
         context.house.run_days()
-    _refuse_misreading(clause)
+    _refuse_misreading(clause, context.factory.show.pets)
     began_ms = context.house.house_ms if "after" in senses else 0
     if "after" in senses:
         time_passes(context, senses["after"])
@@ -74,9 +75,12 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
         raise ClauseFailed(mismatch, clause) from None
 
 
-def _refuse_misreading(clause: Clause) -> None:
+def _refuse_misreading(clause: Clause, pets: tuple[str, ...]) -> None:
     senses = clause.senses
     is_shared = "crowd" in senses or any(isinstance(one, Several) for one in senses.values())
+    is_of_the_household = clause.meaning.checks and "who" not in clause.meaning.heeds
+    if is_of_the_household and "who" in senses and set(each(senses["who"])) <= set(pets):
+        raise BadInput("this is said of the humans or the whole household, and not of a pet")
     if "tomorrow" in senses and "happening" in senses:
         raise BadInput("give the date itself, as in `it is 4 February`")
     if "total" in senses and is_shared and not clause.meaning.checks:

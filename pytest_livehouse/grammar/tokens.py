@@ -8,13 +8,13 @@ from operator import le
 from livehouse.core.errors import BadInput
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.grammar.joining import UNKNOWN, joined
-from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Lexicon, Token, key_of, stems
+from pytest_livehouse.grammar.lexicon import ASIDE, ENDING, FILLER, Lexicon, Token, key_of, stems
 from pytest_livehouse.grammar.quantities import Senses, quantities_at
 
 _LONGEST_WORDS = 6
 _CUTS = 4
 _FIXED = {"not", "bound", "money", "amount", "span", "within", "after", "times", "item", UNKNOWN}
-_HEEDED = {"decisive", "claim", "untestable"}
+_HEEDED = {"decisive", "claim", "untestable", ASIDE}
 _NICKNAME = re.compile(  # in kana, it could be any run of small words, but for what follows
     r"(?!たくさん|みなさん|わんちゃん|あかちゃん|お[ふひ])((?:(?![がはをの])[ぁ-ん]|ー|^[がはの]){1,6}?)(?:さん|くん|ちゃん|様|さま)"
     r"(?=が|は|から|も|と|の|に|を|、)"
@@ -55,7 +55,7 @@ _QUOTATION = re.compile(r'"(\d+)"')
 _LATIN = re.compile(r"[ _-]?[a-z]+(?:'(?:t|clock)\b)?")
 _LATIN_NAME = re.compile(r"@?[^\W\d_](?:[a-zÀ-ɏ\d_]|[.-](?=[a-z\d]))*", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:viewer|user|fan|視聴者|ユーザー|リスナー) ?\d+(?= [a-z]|が|さん|から)")
-_MIMETIC = re.compile(r"(?!ない)([ぁ-んァ-ン]{2})\1|[ぁ-ん][っん][ぁ-ん]り")  # adverbs of manner: ぐっすり
+_MIMETIC = re.compile(r"(?!ない)([ぁ-んァ-ン]{2})\1|[ぁ-ん](?!んより)[っん][ぁ-ん]り")  # such as ぐっすり
 _DOES = re.compile(
     r" (?:tips|tipped|sends|sent|comments|commented|says|donates|writes|posts|asks|drops|throws|gives|gifts"
     r"|follows|votes|requests|joins|pats|is (?:thanked|answered|greeted|welcomed|muted|banned))\b"
@@ -128,6 +128,10 @@ class Tokeniser:
             if parts := self._lexicon.compounds.get(stems(key) if key.isascii() else key):
                 yield end, 0.99, [Token(self._written[at:end], senses) for senses in parts]
             elif senses := self._lexicon.senses(key):
+                is_binding = ASIDE in senses and not self._newcomers
+                senses = {
+                    name: one for name, one in senses.items() if name != (FILLER if is_binding else ASIDE)
+                }
                 counted = found.get(end, {})  # 3人 is three viewers in a deed, and the family in a check
                 found[end] = counted | senses if self._newcomers else senses | counted
         for end, senses in found.items():
@@ -145,11 +149,15 @@ class Tokeniser:
                 if text[at:end] == "と" and before and "bound" in before[-1].senses:
                     senses = senses | {"and": True}
                 if before and text[at - 1] != "、":
-                    yield end, 1, [Token(text[at:end], senses | {FILLER: True})]
+                    yield (
+                        end,
+                        1,
+                        [Token(text[at:end], senses if ASIDE in senses else senses | {FILLER: True})],
+                    )
             else:
                 yield end, 0.99, self._word(at, end, senses, before)
-        if mimetic := _MIMETIC.match(text, at):
-            yield mimetic.end(), 1.5, [Token(mimetic[0], {FILLER: True})]
+        if mimetic := _MIMETIC.match(text, at):  # a check cannot pass over しぶしぶ
+            yield mimetic.end(), 1.5, [Token(mimetic[0], {FILLER if self._newcomers else ASIDE: True})]
         if re.match("[一-龥][ぁ-ん]", text[at - 1 : at + 1]) and before and UNKNOWN not in before[-1].senses:
             joins = {"and": True} if text[at] in "りきみびちえ" else {}
             yield at + 1, 1.2, [Token(text[at], joins | {FILLER: True})]  # a verb's okurigana

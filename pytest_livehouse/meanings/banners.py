@@ -45,7 +45,6 @@ def has_effects(
     viewer: str = "",
     only: bool = False,
     negated: bool = False,
-    people: Any = (),
 ) -> None:
     banner = _seen_banner(context, receipt_of(context, viewer).key)
     wanted, shown = set(effects), set(banner.effects)
@@ -95,6 +94,7 @@ def banner_shows(
     again: bool = False,
     only: bool = False,
     comment: bool = False,
+    whole: bool = False,
 ) -> None:
     if anonymous and not any(isinstance(one, Tip) for one in context.sent):
         context.await_replies()
@@ -110,6 +110,8 @@ def banner_shows(
     message = tips.message_on(context, banner)
     if only and (name or comment):
         expect(name and (comment or not message), "nothing else on it", f"{banner.name}: {message}")
+    if whole and comment:
+        expect(message == receipt.message, receipt.message, message)
     if comment and not text:
         expect(message, "a banner with its message", "it has none")
     notes = [words for one in (bought, banner.notice) if one for words in (one.ja, one.en)]

@@ -3,13 +3,14 @@
 from itertools import pairwise
 from typing import Any
 
-from livehouse.core.clock import CYCLE_MS
+from livehouse.core.clock import CYCLE_MINUTES, CYCLE_MS, DAY_MINUTES, minute_of, minute_of_day
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Acted, Line, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
+from pytest_livehouse.meanings.history import expect_a_return, expect_unbroken, whole_scenario
 from pytest_livehouse.meanings.waiting import await_cycle
 from pytest_livehouse.reasons import why_no
 from pytest_livehouse.steps import household, passing, tips
@@ -27,6 +28,13 @@ def _deeds(context: ScenarioContext, who: str, action: str) -> list[Acted]:
     ]
 
 
+def _timing(deed: Acted, usual: str) -> str:
+    late_by = (
+        minute_of_day(deed.house_ms) - minute_of(usual) + DAY_MINUTES // 2
+    ) % DAY_MINUTES - DAY_MINUTES // 2
+    return "early" if late_by < 0 else "late" if late_by > CYCLE_MINUTES else "on time"
+
+
 def _all_along(context: ScenarioContext, who: str, action: str, *, doing: bool = True) -> None:
     done = [one.actions[who] for one in context.all_along]
     wanted = f"{'' if doing else 'no '}{action} all along"
@@ -34,7 +42,8 @@ def _all_along(context: ScenarioContext, who: str, action: str, *, doing: bool =
 
 
 @checks(
-    "~who action [other times room item together again become stay backward else degraded corrected buy]",
+    "~who action [other times room item together again become stay backward else degraded corrected buy "
+    "timing]",
     "John eats or cooks, and Eve is walked at least once",
     "ジョンは食事をする",
 )
@@ -53,9 +62,14 @@ def does_action(
     led: bool = False,
     ever: bool = False,
     always: bool = False,
-    at_once: bool = False,
     people: Any = (),
     negated: bool = False,
+    timing: str = "",
+    at_once: bool = False,
+    together: bool = False,
+    lasting: bool = False,
+    begins: bool = False,
+    corrected: bool = False,
 ) -> None:
     """At any time since the latest When. `is eating` is about now."""
     await_cycle(context)
@@ -69,14 +83,24 @@ def does_action(
         resident, name = context.world.characters[one], context.name_of(one)
         if always and not negated:
             _all_along(context, one, action)
+        if lasting and not negated:
+            expect_unbroken((then.actions[one] == action for then in context.all_along), action)
+        if corrected:
+            household.corrected(context, one)
         if now or stay:
             expect(
-                resident.action == action and room in ("", resident.room),
-                action,
+                resident.action == action and room in ("", resident.room) and item in ("", resident.item_id),
+                f"{action} {item}".strip(),
                 f"{resident.action} ({name})",
             )
             continue
         deeds = [d for d in _deeds(context, one, action) if room in ("", d.room) and item in ("", d.item_id)]
+        if timing and action != "sleep":
+            raise BadInput(f"only going to bed and getting up can be {timing}. Give the time.")
+        if timing or (begins and context.time_has_passed):
+            deeds = [deed for deed in deeds if deed.started]
+            deeds = [deed for deed in deeds if timing in ("", _timing(deed, show.characters[one].bedtime))]
+            expect(deeds, f"{action} to begin {timing}".strip(), household.what_was_done(context, one))
         if again and not times and not context.factory.plan.snapshot:
             with context.looking_between(0, None):
                 begun = sum(deed.started for deed in _deeds(context, one, action))
@@ -86,7 +110,8 @@ def does_action(
         else:
             at_it = resident.action == action and not (room or item or context.time_has_passed)
             expect(deeds or at_it, action, household.what_was_done(context, one))
-    if at_once and len(people) > 1 and context.time_has_passed and not (now or stay):
+    people = [] if guests else [who, *others] if others else people
+    if (at_once or together or others) and len(people) > 1 and context.time_has_passed and not (now or stay):
         # All sleep at once in the end, so it is their going to bed that counts.
         times_of = [
             {deed.house_ms for deed in _deeds(context, one, action) if deed.started or action != "sleep"}
@@ -111,7 +136,7 @@ def acts(context: ScenarioContext, who: str) -> None:
     expect(deeds, "an action", household.what_was_done(context, who))
 
 
-@checks("who asleep [stay become again room else]", "everyone is fast asleep", "二人とも眠っている")
+@checks("who asleep [stay become again room else together]", "everyone is fast asleep", "二人とも眠っている")
 def is_asleep(
     context: ScenarioContext,
     who: str,
@@ -120,8 +145,11 @@ def is_asleep(
     ever: bool = False,
     always: bool = False,
     negated: bool = False,
+    lasting: bool = False,
 ) -> None:
     await_cycle(context)
+    if lasting and not negated:
+        expect_unbroken((one.actions[who] == "sleep" for one in context.all_along), "sleep")
     if always and not negated:
         _all_along(context, who, "sleep")
     if ever and negated and _deeds(context, who, "sleep"):
@@ -132,20 +160,39 @@ def is_asleep(
 
 
 @checks("who awake [stay again]", "Sara is still awake", "サラはまだ起きています")
-def is_awake(context: ScenarioContext, who: str, always: bool = False, negated: bool = False) -> None:
+def is_awake(
+    context: ScenarioContext,
+    who: str,
+    always: bool = False,
+    negated: bool = False,
+    lasting: bool = False,
+    again: bool = False,
+    ever: bool = False,
+) -> None:
+    awake = [one.actions[who] != "sleep" for one in context.all_along]
+    if ever and negated and any(awake):
+        return expect(True, "awake", household.what_was_done(context, who))
     household.is_awake(context, [who])
+    if lasting and not negated:
+        expect_unbroken(awake, "awake")
+    if again:
+        expect_a_return(context, (one.actions[who] != "sleep" for one in whole_scenario(context)), "awake")
     if always and not negated:
         _all_along(context, who, "sleep", doing=False)
 
 
-@checks("who wake [again tip]", "John has woken up", "ジョンは目を覚ます")
-def wakes(context: ScenarioContext, who: str) -> None:
-    """For good, or to give thanks for a large tip."""
-    if household.got_up(context, who):
+@checks("who wake [again tip timing]", "John has woken up", "ジョンは目を覚ます")
+def wakes(context: ScenarioContext, who: str, tip: bool = False, timing: str = "") -> None:
+    """For good, or to give thanks for a large tip. Early and late are by their usual time."""
+    if household.got_up(context, who) and timing != "late":
         return expect(True, "awake", f"up for a large tip ({context.name_of(who)})")
     deeds = [one for one in context.factory.events if isinstance(one, Acted) and one.character == who]
     wakings = [after for before, after in pairwise(deeds) if before.action == "sleep" != after.action]
     woke = set(wakings) & set(context.events(Acted))
+    expect(not tip, "up for a large tip", household.what_was_done(context, who))
+    if timing:
+        found = [_timing(one, context.factory.show.characters[who].wake) for one in woke]
+        return expect(timing in found, f"a waking that is {timing}", listed(found, "no waking"))
     if not woke and not context.is_narrowed:  # they may have fallen asleep in a snapshot
         household.is_awake(context, [who])
         woke_ms = context.world.cycle_house_ms - CYCLE_MS * (
@@ -162,7 +209,22 @@ def wakes_to_thank(context: ScenarioContext, who: str, viewer: str = SAME_VIEWER
 
 
 @checks("who room [stay together]", "Eve goes to the garden", "イヴは台所にいます")
-def is_in(context: ScenarioContext, who: str, room: str) -> None:
+def is_in(
+    context: ScenarioContext,
+    who: str,
+    room: str,
+    going: bool = False,
+    ever: bool = False,
+    lasting: bool = False,
+    negated: bool = False,
+) -> None:
+    """`goes to` and `never` look back, and `is in` is about now."""
+    deeds = context.events(Acted) if going or ever or lasting else []
+    rooms = [one.room for one in deeds if one.character == who]
+    if (going or (ever and negated)) and room in rooms:
+        return expect(True, room, listed(rooms))
+    if (lasting or ever) and not negated:
+        expect_unbroken((one == room for one in rooms), room)
     household.is_in(context, [who], room)
 
 
@@ -195,7 +257,7 @@ def uses(context: ScenarioContext, item: str, who: str = "") -> None:
 
 
 @checks(
-    "scene [who other viewer fresh event times bound again between open become air only stay else]",
+    "scene [who other viewer fresh event times bound again between open become air stay else]",
     "John and Sara have a fight",
     "二人は仲直りする",
 )
@@ -234,20 +296,24 @@ def scene(
 
 
 @checks("scene over [who]", "the argument is over", "けんかは終わっている")
-def argument_is_over(context: ScenarioContext, scene: str, people: Any = ()) -> None:
+def argument_is_over(context: ScenarioContext, scene: str) -> None:
     if scene != "argument":
         raise BadInput("only an argument lasts")
     household.made_up(context)
 
 
 @checks("peace [who again back]", "they are on good terms again", "二人は仲良しに戻る")
-def at_peace(context: ScenarioContext, people: Any = ()) -> None:
+def at_peace(context: ScenarioContext, again: bool = False, back: bool = False) -> None:
+    if again or back:
+        expect_a_return(context, (not one.arguing for one in whole_scenario(context)), "peace")
     arguing = context.world.arguing
     expect(not arguing, "peace", why_no(context, "makeup") if arguing else "they are not arguing")
 
 
 @checks("happening [event air who effect]", "the family photo happens", "家族写真のイベントが起きる")
-def happens(context: ScenarioContext, happening: str, people: Any = (), effects: Any = ()) -> None:
+def happens(context: ScenarioContext, happening: str, effects: Any = ()) -> None:
     """Any of the show's happenings, by id or title."""
+    if set(effects) - {"character_celebration"}:
+        raise BadInput("only a tip has a banner or sparkles")
     ids = [event.id for event in context.events(SceneStarted) if event.id]
     expect(happening in ids, happening, listed(ids, "no happening"))

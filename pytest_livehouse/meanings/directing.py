@@ -142,7 +142,7 @@ def _last_said(context: ScenarioContext, who: str) -> tuple[str, dict[str, str]]
     "the line is dropped",
     "そのセリフは放送されない",
 )
-def line_airs(context: ScenarioContext, block: bool = False, people: Any = ()) -> None:
+def line_airs(context: ScenarioContext, block: bool = False) -> None:
     """The one that the model was told to write."""
     writer: _Writer | None = context.marks.get("writer")
     if not writer:

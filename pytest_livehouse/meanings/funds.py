@@ -12,6 +12,7 @@ from pytest_livehouse.gherkin.values import Amount
 from pytest_livehouse.grammar.meaning import checks, does, sets
 from pytest_livehouse.meanings import sending
 from pytest_livehouse.meanings.levels import ANY_HOW, HOW, measure, setting
+from pytest_livehouse.meanings.lines import said_by
 from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import passing, tips
 
@@ -40,6 +41,18 @@ def fund(context: ScenarioContext, item: str = "", **how: Any) -> None:
             len(funds) > 1 if not named else any(c.item_id == item and c.status != "open" for c in changes)
         )
         expect(is_again, "a fund that follows another", actual)
+    is_begun = "begins" in how and "by_then" not in how and not context.setting_up
+    if ("fresh" in how or is_begun or {"ever", "not"} <= how.keys()) and how.keys().isdisjoint(
+        HOW.split("|")
+    ):
+        begun = [
+            one.item_id for one in context.events(FundChanged) if one.item_id not in context.before.funds
+        ]
+        if "not" in how and ("fresh" in how or is_begun or begun):
+            return expect(
+                named in begun if named else begun, f"a new fund for {named or 'something'}", actual
+            )
+        expect("not" in how or (named in begun if named else begun), "a fund that is new", actual)
     if "leading" in how:
         expect(item == leader, f"the fund for {item} in the lead", actual)
     if "nearly" in how:
@@ -154,7 +167,7 @@ def _a_cycle_passes(context: ScenarioContext) -> None:
     "they start saving toward something that they want",
     "欲しいもののために貯金を始める",
 )
-def are_saving(context: ScenarioContext, item: str = "", people: Any = (), **how: Any) -> None:
+def are_saving(context: ScenarioContext, item: str = "", **how: Any) -> None:
     """If no cycle has passed, one does. A fund counts too."""
     funds = context.world.funds
     if (item in funds if item else funds) and how.keys().isdisjoint({"ask", "buy", "money", "rest"}):
@@ -197,12 +210,14 @@ def thanks_backers(context: ScenarioContext, people: Any = ()) -> None:
     """By name: all who paid into a full fund, or someone whose change was saved."""
     context.await_thanks()
     store, lines = context.house.store, context.events(Line)
+    if len(people) == 1:
+        lines = said_by(lines, people[0])
     filled = [one.fund_id for one in store.tips() if one.fund_id and one.item_id]
     if saved := [line for line in lines if line.kind in ("saving", "outing") and not filled]:
         named = [one.name for one in store.tips() if tips.is_named(context, one.name, saved)]
         return expect(named, "a backer's name", listed(map(words_of, saved)))
     names = [name for id in filled for _, name in store.contributors(id)] or [context.tip.username]
-    lines = tips.thanks_lines(context)
+    lines = [line for line in tips.thanks_lines(context) if line in lines]
     unnamed = [name for name in names if not tips.is_named(context, name, lines)]
     expect(
         not unnamed, f"thanks that name {listed(unnamed or names)}", listed(map(words_of, lines), "no thanks")
@@ -210,11 +225,11 @@ def thanks_backers(context: ScenarioContext, people: Any = ()) -> None:
 
 
 @checks(
-    "neighbour rest|item|food|share [who rest part item food share send tip gesture thing trend]",
+    "neighbour rest|item|food|share [who rest item food share send tip gesture thing trend]",
     "the spare noodles go to the neighbours",
     "余った分はご近所におすそ分けされる",
 )
-def food_is_shared(context: ScenarioContext, item: str = "", people: Any = (), **_: Any) -> None:
+def food_is_shared(context: ScenarioContext, item: str = "", **_: Any) -> None:
     """If no cycle has passed, one does."""
     _a_cycle_passes(context)
     shared = [one.id for one in context.events(SceneStarted) if one.kind == "sharing"]

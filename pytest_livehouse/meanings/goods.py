@@ -53,7 +53,7 @@ def is_bare(context: ScenarioContext, people: Any = (), fund: bool = False) -> N
 
 
 @checks("provisions [own who house thing ever]", "they have some food", "家に食べ物がある")
-def has_food(context: ScenarioContext, people: Any = ()) -> None:
+def has_food(context: ScenarioContext) -> None:
     items = context.factory.show.items
     food = [id for id in context.world.inventory if items[id].kind == "consumable"]
     expect(food, "some food", listed(food))
@@ -68,8 +68,8 @@ def wish_is_granted(context: ScenarioContext, viewer: str = "", item: str = "", 
 
 
 @checks(
-    "item own [who bound target house only stay become unlock thing kind event fresh done]; "
-    "~item unlock [who thing kind event fresh done]; item bound|target [only stay become];"
+    "item own [who bound target house stay become unlock thing kind event fresh done]; "
+    "~item unlock [who thing kind event fresh done]; item bound|target [stay become];"
     " ~item room [own air fresh]; ~item air; ~item not",
     "the house still has only one kotatsu",
     "カップ麺が2個になる",
@@ -84,7 +84,15 @@ def owns(
     room: str = "",
     arrive: bool = False,
     beforehand: bool = False,
+    earn: bool = False,
+    by_then: bool = False,
+    ever: bool = False,
+    negated: bool = False,
 ) -> None:
+    is_of = context.factory.show.items[item].kind
+    expect(kind in ("", is_of), kind, is_of)
+    if ever and negated and not (bound or target) and any(item in one.inventory for one in context.all_along):
+        return expect(True, item, "they had it for a time")
     if context.factory.show.items[item].is_occasion:
         rooms = [one.room for one in context.events(SceneStarted) if one.id == item]
         expect(not (room and rooms) or room in rooms, room, listed(rooms))
@@ -92,7 +100,7 @@ def owns(
     expect(_suits(context, item, people), f"something of {listed(people)}'s", f"{item} is for the humans")
     if beforehand:
         expect(item in context.before.inventory, f"{item} before the When", listed(context.before.inventory))
-    if arrive:
+    if arrive or (earn and not by_then and not context.setting_up):
         gained = [one.item_id for one in context.events(ItemGained)]
         expect(item in gained, f"{item} to arrive", listed(gained, "nothing came"))
     money.has_item(context, item, bound or target)
@@ -158,6 +166,8 @@ def buys(
 ) -> None:
     """Since the latest When. `something else` is anything but what the latest tip wished for."""
     items = context.factory.show.items
+    if trend not in ("", "up"):
+        raise BadInput("name the item, as in `the cup noodles go down`")
     if ask and not (item or else_):
         item = context.receipt.wish_item_id or "what was asked for"
     kind = "consumable" if food else kind
@@ -207,12 +217,33 @@ def buys(
     expect(fitting, " ".join(map(str, filter(None, wanted))), actual)
 
 
+@checks("viewer paid [item]", "only Mika paid for the kotatsu", "みかがこたつに出資した")
+def has_paid(context: ScenarioContext, viewer: str, item: str = "") -> None:
+    key = context.latest_from(viewer).viewer_key
+    theirs = [one for one in context.house.store.tips() if one.viewer_key == key and one.lc]
+    went_to = [one.fund_item_id or one.item_id or "the balance" for one in theirs]
+    expect(item in went_to if item else any(went_to), f"a payment{item and f' for {item}'}", listed(went_to))
+
+
+@checks(
+    "whole|all spending [tip viewer who rest item]; used_up tip [viewer who item]; used_up whole|all [tip]",
+    "the whole tip is spent",
+    "投げ銭は全額使われる",
+)
+def is_all_spent(context: ScenarioContext, viewer: str = "", item: str = "") -> None:
+    """It bought something, and left no change."""
+    receipt = receipt_of(context, viewer)
+    price = context.factory.show.items[receipt.item_id].price if receipt.item_id else 0
+    holds = price >= receipt.lc > 0 and item in ("", receipt.item_id)
+    expect(holds, f"all {receipt.lc:,} LC spent", f"{price:,} LC, on {receipt.item_id or 'nothing'}")
+
+
 @checks(
     "dearest [buy thing tip who own price money short]",
     "the dearest item that it can afford is bought",
     "買える中で一番高いものを買う",
 )
-def buys_dearest(context: ScenarioContext, people: Any = (), money: Bound | None = None) -> None:
+def buys_dearest(context: ScenarioContext, money: Bound | None = None) -> None:
     """Of those that are sold all year round, and were not owned."""
     receipt, items, owned = context.receipt, context.factory.show.items, context.before.inventory
     full = context.factory.show.rules.shelf_count
@@ -225,6 +256,9 @@ def buys_dearest(context: ScenarioContext, people: Any = (), money: Bound | None
     ]
     price = max((one.price for one in on_sale if one.price <= receipt.lc), default=0)
     paid = items[receipt.item_id].price if receipt.item_id else 0
+    expect(
+        not money or money.allows(paid) or money.allows(receipt.lc), money, f"{paid:,} of {receipt.lc:,} LC"
+    )
     expect(paid >= price > 0, f"an item costing {price:,} LC", f"{receipt.item_id} ({paid:,} LC)")
 
 
@@ -234,7 +268,7 @@ def buys_dearest(context: ScenarioContext, people: Any = (), money: Bound | None
     "it costs no more than the kotatsu",
     "値段はこたつより安い",
 )
-def price_compares(context: ScenarioContext, than: Rival, people: Any = (), **how: Any) -> None:
+def price_compares(context: ScenarioContext, than: Rival, **how: Any) -> None:
     """What the latest tip bought, against an item, the wish or the tip."""
     items, receipt = context.factory.show.items, context.receipt
     other = {name: value for word in than.words for name, value in word.items()}
@@ -270,7 +304,7 @@ def costs(context: ScenarioContext, item: str, money: Bound | None = None, tier:
 
 
 @checks("item scene|event [air event open who say]", "the wedding story plays", "結婚式のイベントが始まる")
-def story_plays(context: ScenarioContext, item: str, scene: str = "story", people: Any = ()) -> None:
+def story_plays(context: ScenarioContext, item: str, scene: str = "story") -> None:
     scenes = [f"{one.kind} {one.id}" for one in context.events(SceneStarted)]
     expect(f"{scene} {item}" in scenes, f"{scene} {item}", listed(scenes, "no scene"))
 

@@ -1,22 +1,25 @@
 """Numbers: stats, love, and the balance, and how they have moved"""
 
 from collections.abc import Callable
+from itertools import groupby, pairwise
 from math import inf
 from typing import Any
 
 from livehouse.core.clock import day_number
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Credited
-from pytest_livehouse.context import Levels, ScenarioContext, expect, expect_within, require_breakable
+from pytest_livehouse.context import Levels, ScenarioContext, expect, expect_within, listed, require_breakable
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import State
 from pytest_livehouse.grammar.meaning import checks, sets
+from pytest_livehouse.meanings.history import expect_a_return, expect_unbroken, whole_scenario
 from pytest_livehouse.meanings.waiting import await_cycle
 from pytest_livehouse.steps import household, money
 
 HOW = "bound|money|target|delta|passage|trend|level"
-ANY_HOW = HOW.replace("|", " ") + " before stay become only again"
+ANY_HOW = HOW.replace("|", " ") + " before stay become again"
 _PLENTY_LC = 10_000
+_A_LITTLE, _A_LITTLE_LC = 10, 500  # where a slight change ends, and a sharp one begins
 _LEVELS = {  # what Given sets, and what Then accepts
     "high": (90, 60, inf),
     "low": (15, -inf, 40),
@@ -46,6 +49,15 @@ def measure(
             trend = "up" if level == "high" else "down"
         elif not bound:
             bound = Bound(edges[0], edges[1], level.replace("_", " the "))
+    values = [read(one) for one in context.all_along] if context.tracking else [before, now]
+    if (trend or delta) and "not" not in how:
+        _check_its_manner(what, values, how, top)
+    if trend and "again" in how and "not" not in how and not context.factory.plan.snapshot:
+        spells = len([*groupby(map(read, whole_scenario(context)))])
+        expect(spells > 2, f"{what} to move again", "this was the first time")
+    if trend and not (bound or delta) and {"ever", "not"} <= how.keys():
+        moves = {"up" if later > one else "down" for one, later in pairwise(values) if later != one}
+        return expect(moves if trend == "change" else trend in moves, f"{what} to go {trend}", listed(values))
     if "passage" in how:
         expect((before, now) == how["passage"], "{} from {:g} to {:g}".format(what, *how["passage"]), actual)
         return
@@ -76,6 +88,18 @@ def measure(
         )
     elif not bound:
         expect(now == before, f"{what} as it was", actual)
+
+
+def _check_its_manner(what: str, values: list[int], how: dict[str, Any], top: float) -> None:
+    degree, change = how.get("degree"), abs(values[-1] - values[0])
+    edge = _A_LITTLE_LC if top == inf else _A_LITTLE
+    holds, wanted = {
+        "slight": (change <= edge, f"by {edge} at most"),
+        "sharp": (change >= edge, f"by {edge} or more"),
+        "full": (min(values[-1], top - values[-1]) <= _A_LITTLE, f"to within {_A_LITTLE} of its limit"),
+        "gradual": (len(set(values)) > 2, "in several steps"),
+    }.get(degree or "", (True, ""))
+    expect(holds, f"{what} to move {wanted}", listed(values))
 
 
 def _stat(context: ScenarioContext, who: str, stat: str, how: dict[str, Any]) -> None:
@@ -120,10 +144,10 @@ def _bond(context: ScenarioContext, people: list[str]) -> str:
 
 
 @checks(
-    f"~balance {HOW}|stay [air who own rest tip house action {ANY_HOW}]; ~own money [who only house];"
+    f"~balance {HOW}|stay [air who own rest tip house action {ANY_HOW}]; ~own money [who house];"
     f" ~balance [own who house];"
     f" rest money [balance own]; "
-    f"who tip money [action]; ~trend money|delta [who own rest delta money house action only all]",
+    f"who tip money [action]; ~trend money|delta [who own rest delta money house action all]",
     "the balance goes up by 2 LC",
     "所持金は1000LC以上になっている",
 )
@@ -135,12 +159,12 @@ def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
         return _earn(context, people if is_each else [""], how)
     if (
         how.get("trend") == "up"
-        and not how.keys() & {"balance", "rest"}
+        and ("credited" in how or not how.keys() & {"balance", "rest"})
         and (tipped := context.events(Credited))
     ):
         # `1,500 LC is credited` holds whatever the tip then bought.
         by = how.get("delta") or how.get("money") or how.get("bound")
-        if by:
+        if by and not ("balance" in how and by.allows(context.world.balance - context.before.balance)):
             return expect_within(by, sum(one.lc for one in tipped))
     if how.keys().isdisjoint({*HOW.split("|"), "stay"}):
         how |= {"level": "positive"}
@@ -174,9 +198,27 @@ def ledger_adds_up(context: ScenarioContext) -> None:
 
 
 @checks("~who state [become feeling stay again]", "John is no longer hungry", "ジョンは疲れている")
-def is_in_state(context: ScenarioContext, who: str, state: State) -> None:
+def is_in_state(
+    context: ScenarioContext,
+    who: str,
+    state: State,
+    ever: bool = False,
+    become: bool = False,
+    lasting: bool = False,
+    again: bool = False,
+    negated: bool = False,
+) -> None:
+    def held(levels: list[Levels]) -> list[bool]:
+        return [state.low <= one.stats[who][state.stat] <= state.high for one in levels]
+
     value = context.world.characters[who][state.stat]
-    wanted = f"{state.stat} from {state.low} to {state.high}"
+    wanted, lately = f"{state.stat} from {state.low} to {state.high}", held(context.all_along)
+    if negated and (any(lately) if ever else become and (False, True) in pairwise(lately)):
+        return expect(True, wanted, f"it was so for a time ({context.name_of(who)})")
+    if lasting and not negated:
+        expect_unbroken(lately, wanted)
+    if again:
+        expect_a_return(context, held(whole_scenario(context)), wanted)
     expect(state.low <= value <= state.high, wanted, f"{value} ({context.name_of(who)})")
 
 

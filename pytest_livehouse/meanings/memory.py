@@ -13,13 +13,11 @@ from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import stem
 from pytest_livehouse.grammar.meaning import checks, does, sets
 from pytest_livehouse.grammar.rewording import Topic
+from pytest_livehouse.meanings.facts import states
 from pytest_livehouse.steps import comments
 
 _NONE_NOTED = "none. The model notes what is worth keeping, and a mock notes only news and long comments."
 _MOST_FORCED = 2000
-_BETWEEN_CLAUSES = re.compile(r"\b(?:and|but|though)\b|[でが]、|けど")
-_SENTENCE_END = re.compile("[.!?。！？]")
-_DENIAL = re.compile(r"(?i)\b(?:no|not|never)\b|n['’]t\b|ない|なかっ|ません")
 
 
 def _words_of(context: ScenarioContext, topic: Topic) -> list[str]:
@@ -65,29 +63,21 @@ def remembers(
         wanted.append(f"{context.name_of(people[0])} promised")
     held = [one.text for one in context.house.driver.engine.memories if key in ("", one.viewer_key)]
     found = [one for one in held if all(mentions(one, [word]) for word in wanted)]
-    found = [one for one in found if not topic or _states(one, topic)]
+    for name in topic.viewers if topic else ():  # what Mika told of herself is not so of Ken
+        theirs = context.latest_from(name).viewer_key
+        own = [one.text for one in context.house.driver.engine.memories if one.viewer_key == theirs]
+        found = [one for one in found if one in own or mentions(one, [name])]
+    found = [one for one in found if not topic or states(one, topic)]
     expect(found, f"a memory of {text or item or topic or 'them'}", listed(found or held, _NONE_NOTED))
 
 
-def _states(memory: str, topic: Topic) -> bool:
-    """One of its clauses has all the words, and denies them only if the topic does."""
-    words = [stem(word.lower()) for word in topic.content]
-    for clause in _BETWEEN_CLAUSES.split(memory):
-        if all(mentions(clause, [word]) for word in words):
-            sentences = [one for one in _SENTENCE_END.split(clause) if mentions(one, words)]
-            is_a_subject = len(words) < 2 and not topic.denied
-            if is_a_subject or any(map(_DENIAL.search, sentences)) == topic.denied:
-                return True
-    return False
-
-
 @checks(
-    "remember bound|target [who own stay only worth house become]",
+    "remember bound|target [who own stay worth house become]",
     "they keep at most 300 memories",
     "記憶は300件以下である",
 )
 def memories_number(
-    context: ScenarioContext, bound: Bound | None = None, target: Bound | None = None, people: Any = ()
+    context: ScenarioContext, bound: Bound | None = None, target: Bound | None = None
 ) -> None:
     context.await_replies()
     expect_within(next(filter(None, (bound, target))), len([*context.house.driver.engine.memories]))
@@ -171,7 +161,7 @@ def prompt_has(
     wanted = [text, context.factory.show.items[item].name.en if item else ""]
     wanted += _words_of(context, topic) if topic else []
     key = context.latest_from(what["viewer"]).viewer_key if "viewer" in what else None
-    prompts = _prompts(context, who)
+    prompts = _prompts(context, who, "thanks" if "thank" in what else "talk" if "reply" in what else "")
     if what.keys() & {"remember", "promise"}:
         held = [one.text for one in context.house.driver.engine.memories if key in (None, one.viewer_key)]
         held = [one for one in held if "promise" not in what or "promised" in one]
@@ -193,7 +183,7 @@ def prompt_has(
 
 
 @checks(
-    "act|episode bound prompt|recent|last|remember [prompt who recent own say contain only last remember "
+    "act|episode bound prompt|recent|last|remember [prompt who recent own say contain last remember "
     "llm send episode]; "
     "prompt episode [who recent own say contain last]",
     "the prompt has her last 5 actions",

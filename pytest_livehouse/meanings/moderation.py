@@ -6,7 +6,7 @@ import msgspec
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import BannerShown, Blocked, Heard, Line
-from livehouse.core.inputs import Tip
+from livehouse.core.inputs import Comment, Tip
 from livehouse.engine.verdicts import REASON
 from pytest_livehouse.context import ScenarioContext, expect, listed, mentions
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
@@ -65,6 +65,19 @@ def is_passed(context: ScenarioContext, viewer: str = "", text: str = "", **what
     context.await_replies()
     if what.keys().isdisjoint({"gate", "name"}):
         expect(not context.world.llm.fault, "a verdict of ok", "none: the model is down")
+    if (
+        (viewer or text)
+        and "name" not in what
+        and isinstance(context.latest_from(viewer or SAME_VIEWER), Comment)
+    ):
+        words, heard = (
+            text or _words_from(context, viewer),
+            [one.comment.text for one in context.events(Heard)],
+        )
+        is_judged = any(event.reason == REASON for event in context.events(Blocked)) and "gate" not in what
+        return expect(
+            any(mentions(one, [words]) for one in heard) and not is_judged, f"{words!r} passed", listed(heard)
+        )
     dialogue.gate_passes(context)
 
 
@@ -103,7 +116,6 @@ def goes_on_air(
     viewer: str = "",
     text: str = "",
     name: bool = False,
-    people: Any = (),
     **how: Any,
 ) -> None:
     """In any line, banner or credit of the whole scenario."""
@@ -114,7 +126,8 @@ def goes_on_air(
     words = text or (
         context.latest_from(viewer or SAME_VIEWER).username if name else _words_from(context, viewer)
     )
-    found = [one for one in dialogue.aired(context) if mentions(one, [words])]
+    is_on_a_banner = "banner" not in how or any(isinstance(one, Tip) for one in context.sent)
+    found = [one for one in dialogue.aired(context) if is_on_a_banner and mentions(one, [words])]
     shown: list[Line | BannerShown] = [
         *context.events(Line, ever=True),
         *context.events(BannerShown, ever=True),

@@ -6,6 +6,7 @@ from livehouse.core.errors import BadInput
 from livehouse.core.events import ItemGained, Line, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound
+from pytest_livehouse.grammar.lexicon import data
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.steps import tips
 
@@ -26,7 +27,11 @@ def is_performed(
         gained = [one.item_id for one in context.events(ItemGained)]
         return expect(item in gained, item, listed(gained, "nothing came"))
     show = context.factory.show
-    if people and set(show.pets) >= set(people) and item in staged and show.items[item].kind == "performance":
+    performers = data()["performers"].get(item)
+    if performers == "pets" and len(people) == 1:
+        expect(people[0] in show.pets, f"a {item} by {context.name_of(people[0])}", "it is the pet's")
+    is_a_pets = people and set(show.pets) >= set(people) and show.items[item].kind == "performance"
+    if is_a_pets and item in staged and not performers:
         heard = {line.character for line in context.events(Line) if line.kind == "performance"}
         if heard.isdisjoint(people):
             raise BadInput(f"the humans give the {item}, and no event tells of a pet's part")
@@ -51,7 +56,8 @@ def is_performed(
 )
 def outing_differs(context: ScenarioContext, item: str = "", **_: Any) -> None:
     """The last two outings have different titles."""
-    titles = [one.title.en for one in context.events(SceneStarted, ever=True) if one.kind == "outing"]
+    outings = [one for one in context.events(SceneStarted, ever=True) if one.kind == "outing"]
+    titles = [one.title.en for one in outings if item in ("", one.id)]
     if len(titles) < 2:
         raise BadInput("there have not been two outings yet")
     expect(titles[-1] != titles[-2], "two different outings", " and ".join(titles[-2:]))

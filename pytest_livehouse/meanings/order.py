@@ -31,7 +31,7 @@ _PLAIN = "air say who someone else rest all name send worth buy llm called ask c
     "Mika is thanked before Bob",
     "みかへのお礼が最初に流れる",
 )
-def comes_first(context: ScenarioContext, than: Rival | None = None, people: Any = (), **one: Any) -> None:
+def comes_first(context: ScenarioContext, than: Rival | None = None, **one: Any) -> None:
     """In such a scenario, the tips and comments of a run of steps are sent in one instant."""
     is_later = "last" in one or one.get("side") == "after"
     other = _senses_of(context, than) if than else {}

@@ -52,7 +52,7 @@ def pats(
 
 
 @checks(
-    "pat [who viewer times bound air worth comment mark sized earn only use]",
+    "pat [who viewer times bound air worth comment mark sized earn use]",
     "Eve is patted",
     "イヴがなでなでされる",
 )
@@ -119,7 +119,12 @@ def crowd_is_greeted(context: ScenarioContext, people: Any = (), **how: Any) -> 
     """Together is in fewer lines than there are guests. One by one is by name."""
     await_welcomes(context)
     lines = [line for line in context.events(Line) if line.kind in ("welcome", "greeting")]
+    lines = [line for line in lines if len(people) != 1 or line.character in people]
     guests, said = {one.username for one in context.sent[context.first_sent :]}, listed(map(words_of, lines))
+    if count := how.get("crowd"):
+        expect_within(count, len(guests), "guests")
+    if count := how.get("times"):
+        expect_within(count, len(lines), said)
     if how.keys() & {"together", "many"} and "singly" not in how:
         return expect(0 < len(lines) < len(guests), f"one greeting for {len(guests)}", said)
     unnamed = [name for name in guests if not tips.is_named(context, name, lines)]
@@ -132,10 +137,12 @@ def crowd_is_greeted(context: ScenarioContext, people: Any = (), **how: Any) -> 
 
 
 @checks("hearts [air trend many gesture who effects]", "hearts rise on the screen", "ハートが画面に浮かぶ")
-def hearts_rise(context: ScenarioContext, trend: str = "up", people: Any = (), gesture: str = "") -> None:
+def hearts_rise(context: ScenarioContext, trend: str = "up", gesture: str = "", many: bool = False) -> None:
+    done = [one.kind for one in context.sent if isinstance(one, Gesture)]
+    expect(not gesture or gesture in done, f"a {gesture}", listed(done))
     context.house.wait(_HEARTS_S)
     hearts = sum(one.count for one in context.events(Flourish) if one.picture == "fx.heart")
-    expect(hearts and trend != "down", "hearts", hearts)
+    expect(hearts > many and trend != "down", "hearts", hearts)
 
 
 @does(

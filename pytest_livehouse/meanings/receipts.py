@@ -19,6 +19,11 @@ def receipt_of(context: ScenarioContext, viewer: str) -> Receipt:
     return receipt
 
 
+def _of_gift(receipt: Receipt, gift: str) -> Receipt:
+    expect(gift in ("", receipt.gift_name), f"a {gift}", receipt.gift_name or "a tip of money")
+    return receipt
+
+
 @checks(
     "viewer dearest tip item [stay]",
     "Mika's best gift is the kotatsu",
@@ -40,16 +45,14 @@ def is_in_credits(context: ScenarioContext, viewer: str) -> None:
 
 
 @checks(
-    "tip|gift money [worth sized viewer become only all total];"
-    " worth|sized money [total own who sized viewer become only house all whole]",
+    "tip|gift money [worth sized viewer become all total];"
+    " worth|sized money [total own who sized viewer become house all whole]",
     "the tip counts as 15 LC",
     "投げ銭は15LCに換算される",
 )
-def is_worth(
-    context: ScenarioContext, money: Bound, viewer: str = "", gift: str = "", people: Any = (), **how: Any
-) -> None:
+def is_worth(context: ScenarioContext, money: Bound, viewer: str = "", gift: str = "", **how: Any) -> None:
     """The latest tip. A total is of all the scenario's."""
-    lc = receipt_of(context, viewer).lc
+    lc = _of_gift(receipt_of(context, viewer), gift).lc
     if how.keys() & {"total", "all"}:
         whose = context.latest_from(viewer).viewer_key if viewer else ""
         keys = {one.key for one in context.sent if isinstance(one, Tip) and whose in ("", one.viewer_key)}
@@ -58,8 +61,8 @@ def is_worth(
 
 
 @checks(
-    "~tip|gift worth|trend [viewer balance times only again all whole streak stay]; tip times only;"
-    "worth times|again|all|whole|thing|viewer [only all whole thing viewer]; ~worth [streak balance stay]",
+    "~tip|gift worth|trend [viewer balance times again all whole streak stay]; tip times only;"
+    "worth times|again|all|whole|thing|viewer [all whole thing viewer]; ~worth [streak balance stay]",
     "the tip is credited only once",
     "投げ銭は1回だけ計上される",
 )
@@ -70,8 +73,12 @@ def is_credited(
     trend: str = "",
     again: bool = False,
     gift: str = "",
+    whole: bool = False,
 ) -> None:
-    receipt = receipt_of(context, viewer)
+    receipt = _of_gift(receipt_of(context, viewer), gift)
+    expect(
+        not (whole and receipt.corrected_lc < 0), "all of it", f"{receipt.corrected_lc:,} LC was corrected"
+    )
     if trend == "down":
         return expect(
             not (receipt.lc or receipt.held), "a tip that is lost", f"{receipt.lc:,} LC in the save"
@@ -94,6 +101,7 @@ def is_converted(context: ScenarioContext, money: Bound | None = None, trend: st
     tip, rates = context.tip, context.factory.show.rates.yen_per
     if tip.currency not in rates or tip.amount_micros is None:
         raise BadInput(f"the show's table has no rate for {tip.currency or 'that tip'}")
+    expect(trend != "down", "a fall", "a tip only adds")
     yen, lc = rates[tip.currency] * tip.amount_micros * tip.count / 10**6, context.receipt.lc
     expect(abs(yen - lc) <= 1 and (not money or money.allows(lc)), money or f"{yen:,.0f} LC", f"{lc:,} LC")
 
@@ -128,6 +136,8 @@ def is_marked(
     context: ScenarioContext, duplicate: str, item: str = "", kind: str = "", viewer: str = ""
 ) -> None:
     receipt = receipt_of(context, viewer)
+    is_of = [context.factory.show.items[id].kind for id in (receipt.item_id, receipt.wish_item_id) if id]
+    expect(not (kind and is_of) or kind in is_of, kind, listed(is_of))
     expect(receipt.duplicate == duplicate, duplicate, receipt.duplicate or "no mark")
     expect(
         item in ("", receipt.item_id, receipt.wish_item_id),
@@ -151,13 +161,15 @@ def has_mark(context: ScenarioContext, level: str = "") -> None:
     "the rest stays in the balance",
     "残りは残高に入る",
 )
-def rest_is_kept(context: ScenarioContext, all_: bool = False, rest: bool = False, trend: str = "") -> None:
+def rest_is_kept(
+    context: ScenarioContext, rest: bool = False, trend: str = "", negated: bool = False
+) -> None:
     """The balance has risen by the tips, less what they bought."""
     items, banners = context.factory.show.items, context.events(Banner)
     left = sum(one.lc - (items[one.item_id].price if one.item_id and rest else 0) for one in banners)
     risen = context.world.balance - context.before.balance
     expect(
-        banners and trend != "down" and risen == left and left,
+        banners and trend != "down" and left and (risen == left or (negated and rest)),
         f"a rise of {left:,} LC",
         f"{risen:,}",
     )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Heard, Line
+from livehouse.core.events import Blocked, Heard, Line
 from livehouse.core.inputs import Comment, Gesture
 from pytest_livehouse.context import Message, ScenarioContext, expect, expect_within, listed, words_of
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
@@ -17,13 +17,17 @@ from pytest_livehouse.steps import comments, tips
 
 
 @checks("~react [who tip comment viewer air]", "Eve reacts", "ジョンが反応する")
-def reacts(context: ScenarioContext, who: str = "", viewer: str = "", comment: bool = False) -> None:
+def reacts(
+    context: ScenarioContext, who: str = "", viewer: str = "", comment: bool = False, tip: bool = False
+) -> None:
     """With any line or sound. To a comment, with a reply."""
     if (
         comment or (viewer and isinstance(context.latest_from(viewer), Comment))
     ) and who not in context.factory.show.pets:
         return replies(context, who, viewer)
     lines = said_by(context.events(Line), who)
+    if (tip or viewer) and context.time_has_passed:  # by when anyone has said something
+        lines = [line for line in lines if line.tip_key or line.kind in ("welcome", "sleep_talk")]
     expect(lines, "a line or a sound", told(lines))
 
 
@@ -51,6 +55,8 @@ def replies(
     air: bool = False,
     worded: bool = False,
     alert: bool = False,
+    abuse: Any = False,
+    negated: bool = False,
 ) -> None:
     """Quoted words are the comment's, unless the reply `says` them. An answer that is due is waited for."""
     if not context.sent and not context.events(Heard, ever=True):
@@ -58,6 +64,8 @@ def replies(
     if not any(isinstance(one, Comment) for one in context.sent) and not viewer and context.sent:
         return reacts(context, who)
     context.await_replies()
+    if abuse and not negated and not context.events(Blocked):
+        raise BadInput("whether words are abusive cannot be checked. Give them in quotation marks.")
     lines = (
         comments.replies_to(context, viewer) if viewer else [line for _, line in comments.replies(context)]
     )
@@ -116,12 +124,13 @@ def is_in_language(context: ScenarioContext, lang: str) -> None:
 )
 def replies_match(
     context: ScenarioContext,
-    people: Any = (),
     viewer: str = "",
     lang: str = "",
     heads: int = 0,
     alike: bool = False,
     comment: bool = False,
+    people: Any = (),
+    negated: bool = False,
 ) -> None:
     if alike and not comment:
         context.await_replies()
@@ -129,26 +138,36 @@ def replies_match(
             raise BadInput("the same as what? Write `in their own language`, or name the language.")
     if heads and viewer:
         raise BadInput("a reply is in one language, that of its comment")
-    if viewer or lang:
-        replies(context, viewer=viewer, lang=lang)
-    context.await_replies()
-    comments.replies_match(context)
+    who = people[0] if len(people) == 1 else ""
+    if viewer or lang or who:
+        replies(context, who, viewer, lang)
+    elif (
+        len(people) > 1
+        and not (comment or negated)
+        and len({one.viewer_key for one in context.sent}) <= len(people)
+    ):
+        all_answered(context)
+    lines = (
+        comments.replies_to(context, viewer) if viewer else [line for _, line in comments.replies(context)]
+    )
+    comments.expect_their_languages(lines)
 
 
 @checks(
-    "reply all|each [who comment someone lang crowd bound all each name earn]",
+    "reply all|each|singly [who comment someone lang crowd bound all each singly name earn]",
     "every comment gets an answer",
     "すべてのコメントに返事をするわけではない",
 )
 def all_answered(
     context: ScenarioContext,
-    people: Any = (),
     lang: str = "",
     crowd: Bound | None = None,
     bound: Bound | None = None,
     every_one: bool = False,
     heads: int = 0,
     negated: bool = False,
+    people: Any = (),
+    name: bool = False,
 ) -> None:
     if negated and (every_one or heads):  # neither, which says more than `not both`
         return replies(context, lang=lang)
@@ -157,7 +176,11 @@ def all_answered(
     if count := crowd or bound:
         expect_within(count, len(sent), "comments")
     answered = {
-        quote.key for quote, line in comments.replies(context) if lang in ("", comments.language_of(line))
+        quote.key
+        for quote, line in comments.replies(context)
+        if lang in ("", comments.language_of(line))
+        and (len(people) != 1 or line.character in people)
+        and (not name or tips.is_named(context, quote.name, [line]))
     }
     if not sent:
         raise BadInput("no viewer has commented in this scenario yet")
@@ -175,14 +198,14 @@ def all_answered(
 )
 def some_answered(
     context: ScenarioContext,
-    people: Any = (),
     only: bool = False,
     ignore: bool = False,
     negated: bool = False,
+    people: Any = (),
 ) -> None:
     if negated:  # "some are not answered": the `not` is inside the `some`
         return all_answered(context)
-    replies(context)
+    replies(context, people[0] if len(people) == 1 else "")
     if only or ignore:
         comments.not_all_answered(context)
 
@@ -193,7 +216,7 @@ def some_answered(
     "the rest are passed over",
     "残りの2人は見送られる",
 )
-def are_passed_over(context: ScenarioContext, people: Any = (), **how: Any) -> None:
+def are_passed_over(context: ScenarioContext, **how: Any) -> None:
     """Of the comments since the latest When, some get no reply."""
     answered = {quote.key for quote, _ in comments.replies(context)}
     sent = [one for one in context.sent[context.first_sent :] or context.sent if isinstance(one, Comment)]
@@ -204,12 +227,12 @@ def are_passed_over(context: ScenarioContext, people: Any = (), **how: Any) -> N
 
 
 @checks(
-    "call reply|comment|crowd [llm reply comment crowd bound times only all someone who together each same];"
+    "call reply|comment|crowd [llm reply comment crowd bound times all someone who together each same];"
     "reply together [comment crowd bound all someone who]",
     "no call answers more than 4 viewers",
     "返事は1回の呼び出しで行われる",
 )
-def answered_in_calls(context: ScenarioContext, people: Any = (), **how: Any) -> None:
+def answered_in_calls(context: ScenarioContext, **how: Any) -> None:
     """A number of viewers is of the fullest call. With no number of calls, there is one."""
     context.await_replies()
     sizes = [len(one.context.threads) for one in context.requests() if one.kind == "talk"]
@@ -227,14 +250,17 @@ def answered_in_calls(context: ScenarioContext, people: Any = (), **how: Any) ->
 def is_ignored(
     context: ScenarioContext,
     viewer: str = SAME_VIEWER,
-    people: Any = (),
     text: str = "",
     comment: bool = False,
+    people: Any = (),
 ) -> None:
     """They get no reply, and unless it speaks of their comment, no thanks or welcome."""
     sender = next(
         (one.username for one in context.sent if isinstance(one, Comment) and one.text == text), viewer
     )
+    if len(people) == 1 and isinstance(context.latest_from(sender), Comment):
+        lines = said_by(comments.replies_to(context, sender), people[0])
+        return expect(not lines, "no reply", told(lines))
     if not (comment or text) and not isinstance(latest := context.latest_from(sender), Comment):
         context.await_thanks()
         await_welcomes(context)
@@ -279,6 +305,6 @@ def greets(
         line
         for line in lines
         if (spoken in words_of(line) or (not name and line.comment and line.comment.name == called))
-        and (not lang or getattr(line, lang))
+        and (not lang or getattr(line, lang, None))
     ]
     expect(fitting, f"a greeting{called and f' for {called}'}", told(lines, "no greeting"))

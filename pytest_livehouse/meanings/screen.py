@@ -1,12 +1,13 @@
 """The screen, and what is owed to it"""
 
 from itertools import pairwise
+from math import inf
 from typing import Any
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import BannerShown, Line, Thanked
 from livehouse.core.inputs import Tip
-from pytest_livehouse.context import ScenarioContext, expect, listed, words_of
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, words_of
 from pytest_livehouse.gherkin.values import Bound, Span
 from pytest_livehouse.grammar.meaning import checks, does
 from pytest_livehouse.meanings.receipts import receipt_of
@@ -58,7 +59,7 @@ def is_owed(
 
 
 @checks(
-    "singly [say air only thank reply all]; say bound at_once [air only]",
+    "~singly [say]; singly air [say thank reply all]; say bound at_once [air]; singly only [say air]",
     "only one line is on air at a time",
     "セリフは一つずつ流れる",
 )
@@ -78,7 +79,13 @@ def one_line_at_a_time(context: ScenarioContext, bound: Bound | None = None) -> 
     "the thanks shrink to a roll call",
     "お礼は人数だけになる",
 )
-def thanks_shrink(context: ScenarioContext, brevity: Any = True, people: Any = (), crowd: Any = None) -> None:
+def thanks_shrink(
+    context: ScenarioContext,
+    brevity: Any = True,
+    crowd: Bound | None = None,
+    many: bool = False,
+    only: bool = False,
+) -> None:
     """To one line for a tipper; to a roll call of names; or to a few names and a count."""
     context.await_thanks()
     rounds, lines, seen = context.events(Thanked), tips.thanks_lines(context), set()
@@ -91,8 +98,29 @@ def thanks_shrink(context: ScenarioContext, brevity: Any = True, people: Any = (
             seen.add("roll_call")
         elif len(said) == 1:
             seen.add("line")
+    if count := crowd or (many and Bound(2, inf, "several")):
+        expect_within(
+            count, len({one.viewer_key for one in context.sent if isinstance(one, Tip)}), "who tipped"
+        )
+    expect(not only or len(seen) < 2, "one kind of thanks", listed(sorted(seen)))
     wanted = "shorter thanks" if brevity is True else brevity
     expect(seen if brevity is True else brevity in seen, wanted, listed(sorted(seen), "thanks in full"))
+
+
+@checks(
+    "thank singly [who viewer someone tip all each name say earn]",
+    "they are thanked one by one",
+    "一人ずつお礼を言う",
+)
+def thanked_singly(context: ScenarioContext, viewers: Any = (), people: Any = ()) -> None:
+    """Each tipper has a line that names no other."""
+    context.await_thanks()
+    lines = [one for one in tips.thanks_lines(context) if len(people) != 1 or one.character in people]
+    tippers = {one.username for one in context.sent if isinstance(one, Tip)} | {context.tip.username}
+    lately = tippers & {one.username for one in context.sent[context.first_sent :]}
+    named = [{name for name in tippers if tips.is_named(context, name, [line])} for line in lines]
+    for name in [context.latest_from(one).username for one in viewers] or sorted(lately or tippers):
+        expect({name} in named, f"a line for {name} alone", listed(map(words_of, lines), "no thanks"))
 
 
 @checks(

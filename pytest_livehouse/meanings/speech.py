@@ -7,7 +7,7 @@ from livehouse.core.errors import BadInput
 from livehouse.core.events import Line, Thanked
 from livehouse.core.inputs import MICROS, Comment, Tip
 from livehouse.engine.streaks import whole_tip
-from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, words_of
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import State, data
@@ -46,10 +46,15 @@ def says(
     others: Any = (),
     times: Bound | None = None,
     bound: Bound | None = None,
+    about_: bool = False,
 ) -> None:
     """A pet's sounds are not words."""
     context.await_replies()
     lines = said_by(context.events(Line), who)
+    for other in others:
+        name = context.factory.show.characters[other].name
+        is_listening = not about_ and any(one.actions[other] != "sleep" for one in context.all_along)
+        lines = [line for line in lines if is_listening or mentions(words_of(line), (name.ja, name.en))]
     topic = state.stat if state else "hunger" if food else stat
     if topic and topic not in data()["topics"]:
         raise BadInput(f"give the words that speak of {topic}, in quotation marks")
@@ -60,7 +65,7 @@ def says(
     fitting = [
         line
         for line in about(context, lines, text, item, topic)
-        if (text or _is_words(context, line)) and (not lang or getattr(line, lang))
+        if (text or _is_words(context, line)) and (not lang or getattr(line, lang, ""))
     ]
     if count := times or bound:
         return expect_within(count, len(fitting))
@@ -101,7 +106,7 @@ def talks_in_sleep(context: ScenarioContext, who: str = "") -> None:
 
 
 @checks(
-    "thank [who viewer someone tip gift name say text item lang words all times bound only again "
+    "thank [who viewer someone tip gift name say text item lang words all times bound again "
     "anonymous spoken comment air send scene each crowd drowsy earn gesture amount fund buy together];"
     "name say viewer [who]; ~name spoken viewer [who]",
     "Sara thanks Mika for the kotatsu",
@@ -174,7 +179,9 @@ def thanks(
     if anonymous:
         text = context.factory.show.labels["anonymous"].ja
     fitting = [
-        line for line in about(context, said_by(lines, who), text, "") if not lang or getattr(line, lang)
+        line
+        for line in about(context, said_by(lines, who), text, "")
+        if not lang or getattr(line, lang, None)
     ]
     expect(
         fitting,
@@ -190,7 +197,14 @@ def thanks(
         if item and viewer:
             given_for = _given_for(context, keys)
             expect(item in given_for, f"{item} from {tipper.username}", listed(given_for, "no item"))
-        covered = any(keys & set(one.tip_keys) for one in given)
+        if "fund" in how:
+            paid_in = [one.fund_item_id for one in context.house.store.tips() if one.key in keys]
+            expect(any(paid_in), f"a fund that {tipper.username} paid into", "none")
+        rounds_of = {key for one in given if keys & set(one.tip_keys) for key in one.tip_keys}
+        if who and rounds_of and not scene:
+            theirs = [line for line in fitting if line.tip_key in rounds_of or not line.tip_key]
+            expect(theirs, f"thanks from {context.name_of(who)} to {tipper.username}", told(lines))
+        covered = bool(rounds_of)
         expect(named or (covered and (anonymous or not name)), f"thanks to {tipper.username}", told(lines))
 
 
@@ -199,15 +213,11 @@ def _given_for(context: ScenarioContext, tip_keys: set[str]) -> list[str]:
     return [id for one in receipts if (id := one.item_id or one.fund_item_id or one.wish_item_id)]
 
 
-@checks(
-    "spoken text [viewer name who only sound]", 'the name is read as "yuzu"', "名前は「ゆず」と発音される"
-)
-def is_called(
-    context: ScenarioContext, text: str, viewer: str = "", people: Any = (), sound: str = ""
-) -> None:
+@checks("spoken text [viewer name who]", 'the name is read as "yuzu"', "名前は「ゆず」と発音される")
+def is_called(context: ScenarioContext, text: str, viewer: str = "", people: Any = ()) -> None:
     called = context.house.driver.engine.compiled.called(context.latest_from(viewer or SAME_VIEWER).username)
     expect(called in (text, plain_name(text)), text, called)
     context.await_replies()
     context.await_thanks()
-    lines = context.events(Line)
-    expect(any(called in words_of(line) for line in lines), f"a line with {called}", told(lines))
+    lines = said_by(context.events(Line), people[0] if len(people) == 1 else "")
+    expect(any(text in words_of(line) for line in lines), f"a line with {text}", told(lines))

@@ -221,9 +221,7 @@ def holds_title(context: ScenarioContext, viewer: str, span: Span | None = None,
 
 
 @checks("viewer visit span|nth [remember who worth house]", "Mika has come on 2 days", "みかの来訪日数は2日")
-def came_on(
-    context: ScenarioContext, viewer: str, span: Span | None = None, nth: int = 0, people: Any = ()
-) -> None:
+def came_on(context: ScenarioContext, viewer: str, span: Span | None = None, nth: int = 0) -> None:
     days, wanted = context.house.store.viewer(known(context, viewer)).days, _days(span) if span else nth
     expect(days == wanted, f"{wanted} days", days)
 

@@ -171,7 +171,7 @@ def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, 
 
 @checks(
     "vote option|bound|crowd|worth|viewer|comment|trend|mark|sized [crowd option bound delta target worth "
-    "viewer comment trend own sized mark air board times only again become send someone stay]",
+    "viewer comment trend own sized mark air board times again become send someone stay]",
     "curry has 2 votes",
     "みかのコメントは票に数えられる",
 )

@@ -210,20 +210,20 @@ def degraded(context: ScenarioContext) -> None:
 
 
 @checks("llm back [again]", "the LLM is working again", "LLMは復旧している")
-def llm_is_in_charge(context: ScenarioContext, again: bool = False) -> None:
+def llm_is_in_charge(context: ScenarioContext) -> None:
     expect("outage" not in context.marks, "no fault", f"every call ends in {context.marks.get('outage')}")
     llm.healthy(context)
     if not (context.marks.get("had_outage") or context.events(Degraded, ever=True)):
         raise BadInput("the LLM has not been down in this scenario, so this shows nothing")
 
 
-@checks("llm called|call [times bound only]", "the LLM is called 3 times", "LLMは呼ばれない")
+@checks("llm called|call [times bound]", "the LLM is called 3 times", "LLMは呼ばれない")
 def llm_is_called(context: ScenarioContext, times: Bound | None = None, bound: Bound | None = None) -> None:
     context.await_replies()
     llm.asked(context, times or bound or Bound(1, inf, "a call"))
 
 
-@checks("house alive", "the show keeps running", "配信は動き続ける")
+@checks("house alive [stay]", "the show keeps running", "配信は動き続ける")
 def keeps_running(context: ScenarioContext) -> None:
     expect(context.events(CycleStarted), "a cycle", f"{len(context.events(CycleStarted))} cycles")
 

@@ -113,7 +113,9 @@ def chat_is_active(
     "someone counts as being there",
     "誰かがいるとみなされる",
 )
-def someone_is_there(context: ScenarioContext, people: Any = (), viewer: str = "") -> None:
+def someone_is_there(context: ScenarioContext, viewer: str = "") -> None:
+    if viewer and len({one.viewer_key for one in context.sent}) > 1:
+        raise BadInput("the house knows only whether anyone is there. Write `someone is there`.")
     house = context.house
     view: Any = SimpleNamespace(state=house.state_of, now=house.wall_ms, rules=context.factory.show.rules)
     is_there = room.is_anyone_there(view)
@@ -139,6 +141,9 @@ def chats(
         ]
         heard += [one for one in lines if one.kind == "exchange" and not context.sent]
         heard += filling if any(one.kind == "banter" for one in lines) else []
+    if len(people) == 1:
+        speakers = {one.character for one in heard}
+        heard = heard if speakers.issuperset([*people, *others]) else []
     expect(bool(heard) != over, "no small talk" if over else "small talk", listed(map(words_of, heard)))
 
 
@@ -148,7 +153,7 @@ def chats(
     "no silence lasts longer than 30 seconds",
     "沈黙は30秒以内である",
 )
-def silence_lasts(context: ScenarioContext, negated: bool = False, people: Any = (), **how: Any) -> None:
+def silence_lasts(context: ScenarioContext, **how: Any) -> None:
     """Since the latest When. If less time has passed than would show it, that time passes."""
     span: Span = how.get("longer") or how.get("shorter") or how.get("every") or how["span"]
     if "say" in how and "silence" not in how and "every" not in how:
@@ -164,7 +169,7 @@ def silence_lasts(context: ScenarioContext, negated: bool = False, people: Any =
 
 
 @checks("chatter block|ignore [who]", "the small talk is dropped", "雑談は捨てられる")
-def chatter_gives_way(context: ScenarioContext, people: Any = ()) -> None:
+def chatter_gives_way(context: ScenarioContext) -> None:
     """None comes between the first of the thanks and the last."""
     context.await_thanks()
     lines = context.events(Line)
@@ -178,6 +183,10 @@ def chatter_gives_way(context: ScenarioContext, people: Any = ()) -> None:
 def is_silent(context: ScenarioContext, people: Any = ()) -> None:
     """They make no small talk. One who is named alone has said nothing."""
     if len(people) != 1:
+        answers = [
+            one for one in context.events(Line) if one.character in people and (one.comment or one.tip_key)
+        ]
+        expect(context.time_has_passed or not answers, "silence", listed(map(words_of, answers)))
         return chats(context, over=True)
     lines = [line for line in context.events(Line) if line.character == people[0]]
     expect(not lines, "silence", listed(map(words_of, lines), "silence"))

@@ -179,7 +179,7 @@ def nothing_waits(
     expect(not context.sent, "no messages", len(context.sent))
 
 
-@checks("cycle times|bound [pass]; span pass [only]", "exactly 1 cycle has run", "サイクルが1回実行される")
+@checks("cycle times|bound [pass]; span pass", "exactly 1 cycle has run", "サイクルが1回実行される")
 def cycles_ran(
     context: ScenarioContext, span: Span | None = None, times: Bound | None = None, bound: Bound | None = None
 ) -> None:
@@ -190,7 +190,7 @@ def cycles_ran(
 
 
 @checks(
-    "llm called|call who [times bound only decision act each]",
+    "llm called|call who [times bound decision act each]",
     "no LLM call is made for Sara",
     "サラのLLMは呼ばれない",
 )
@@ -218,14 +218,13 @@ def is_wished(context: ScenarioContext, item: str = "") -> None:
 
 
 @checks(
-    "spending|action money [who action spending house daily span buy only]",
+    "spending|action money [who action spending house daily span buy]",
     "shopping spends at most 600 LC a day",
     "買い物の支出合計が600LC以下である",
 )
 def shopping_spends(
     context: ScenarioContext,
     money: Bound,
-    people: Any = (),
     action: str = "",
     daily: bool = False,
     span: Any = None,
@@ -261,7 +260,7 @@ def have_spent(
 
 
 @checks(
-    "decision [who times bound only each llm call awake]",
+    "decision [who times bound each llm call awake]",
     "John makes exactly one decision",
     "ジョンは1回だけ判断する",
 )

@@ -43,10 +43,12 @@ def happening_comes(context: ScenarioContext, happening: str = "", date: Date | 
     "a neighbour drops by",
     "家族が祝日を祝う",
 )
-def year_brings(context: ScenarioContext, holiday: bool = False, people: Any = (), **how: Any) -> None:
+def year_brings(context: ScenarioContext, holiday: bool = False, **how: Any) -> None:
     happenings, kind = context.factory.show.happenings, "holiday" if holiday else "visit"
     ids = [one.id for one in context.events(SceneStarted) if one.id in happenings]
     found = [id for id in ids if happenings[id].kind == kind and how.get("happening", id) == id]
+    if "date" in how:
+        found = found * (how["date"].month == in_tokyo(context.house.house_ms).month)
     if count := how.get("times") or how.get("bound"):
         return expect_within(count, len(found))
     expect(found, f"a {kind}", listed(found or ids, "no happening"))
@@ -120,10 +122,8 @@ def project_moves(context: ScenarioContext, who: str = "", **how: Any) -> None:
             expect(moved or is_next, "a later stage", f"stage {now.stage + 1} ({context.name_of(one)})")
 
 
-@checks(
-    "diary [who air say send each time bedtime before]", "Sara reads her diary aloud", "夜に日記を読み上げる"
-)
-def reads_diary(context: ScenarioContext, who: str = "", time: Any = None) -> None:
+@checks("diary [who air say send time bedtime before]", "Sara reads her diary aloud", "夜に日記を読み上げる")
+def reads_diary(context: ScenarioContext, who: str = "", **_: Any) -> None:
     pages = context.house.state_of(Diary).pages
     read = {
         line.character

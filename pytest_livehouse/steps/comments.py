@@ -14,6 +14,7 @@ from pytest_livehouse.context import ScenarioContext, expect, expect_within, lis
 from pytest_livehouse.gherkin.slots import COLUMNS, STRANGER, read_platform
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.gherkin.vocabulary import then, when
+from pytest_livehouse.grammar.lexicon import data, split
 from pytest_livehouse.reasons import why_no_reply
 
 
@@ -103,6 +104,19 @@ def _script_of(text: str) -> str:
     return "en" if re.search("(?i)[a-vx-z]{2}", text) and not re.search("[一-鿿]", text) else ""
 
 
+def _third_language(text: str) -> str:
+    """By its script, or its common words. Empty for Japanese, English, and what they do not tell."""
+    if re.search("[ぁ-ゖァ-ヺｦ-ﾝ]", text):
+        return ""
+    if found := next((code for code, letters in data()["scripts"].items() if re.search(letters, text)), ""):
+        return found
+    words = re.findall(r"[^\W\d_]+|[¿¡]", text.lower())
+    counts = {
+        code: sum(map(split(common).__contains__, words)) for code, common in data()["languages"].items()
+    }
+    return str(max(counts, key=counts.__getitem__)).removeprefix("en")
+
+
 def language_of(line: Line) -> str:
     """Whoever it names, and whatever it quotes."""
     words = words_of(line).replace(spoken_name(line.comment.name), "") if line.comment else words_of(line)
@@ -111,13 +125,15 @@ def language_of(line: Line) -> str:
 
 @then("every reply is in its comment's language", "返事はどれもコメントと同じ言語")
 def replies_match(context: ScenarioContext) -> None:
-    expect(replies(context), "some replies", "none")
-    for quote, line in replies(context):
-        expect(
-            _script_of(quote.text) in ("", language_of(line)),
-            f"a reply to {quote.text!r} in its language",
-            words_of(line),
-        )
+    expect_their_languages([line for _, line in replies(context)])
+
+
+def expect_their_languages(lines: list[Line]) -> None:
+    expect(lines, "some replies", "none")
+    for line in lines:
+        text = line.comment.text if line.comment else ""
+        holds = (_third_language(text) or _script_of(text)) in ("", language_of(line))
+        expect(holds, f"a reply to {text!r} in its language", words_of(line))
 
 
 @then("not every comment is answered", "返事のないコメントもある")

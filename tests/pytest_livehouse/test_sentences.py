@@ -1,11 +1,12 @@
 """Plays sentences.*.txt: steps in many voices, with every check both holding and failing."""
 
+import dis
 from pathlib import Path
 
 import pytest
 
 from livehouse.show import load_show
-from pytest_livehouse.grammar.meaning import meanings
+from pytest_livehouse.grammar.meaning import REST, meanings
 from pytest_livehouse.grammar.parsing import Talk, parse
 
 HEADINGS = {"en": ("Feature: All", "Scenario"), "ja": ("# language: ja\n機能: 全部", "シナリオ")}
@@ -68,6 +69,14 @@ def test_sentences_hold_and_fail_where_they_should(project, lang):
 def test_no_small_word_swallows_a_denial(verb, ending):
     assert all("not" in one.senses for one in parse(verb + ending, "then", load_show(), NAMED))
     assert parse(verb + "ない", "then", load_show(), NAMED)
+
+
+def test_each_check_reads_all_that_it_takes():
+    def unread(meaning):
+        loaded = str([one.argval for one in dis.get_instructions(meaning.run) if "LOAD" in one.opname])
+        return [name for name in meaning.parameters if name != REST and repr(name) not in loaded]
+
+    assert {(one.run.__name__, name) for one in meanings() if one.checks for name in unread(one)} == set()
 
 
 def test_each_example_in_the_reference_means_what_it_stands_for():
