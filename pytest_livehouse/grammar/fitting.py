@@ -26,7 +26,8 @@ _NOTED = (
     "at_once", "reach", "soon", "total", "heads", "by_then", "arrive", "nearly", "worded", "beforehand",
     "meal", "back", "earn", "leads", "led", "daily", "eve_of", "stopped", "for_whom",
     "always", "wage", "alike", "alert", "every_one", "till", "later", "lasting", "begins", "degree",
-    "about", "credited", "going",
+    "about", "credited", "going", "gained", "instead", "handled", "one_line",
+    "per_cycle",
 )  # fmt: skip
 _DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}

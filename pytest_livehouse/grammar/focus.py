@@ -97,6 +97,8 @@ def _concept(token: Token | None, *among: str) -> str:
 
 
 def _singled_out(tokens: list[Token], at: int) -> str:
+    if tokens[at].text == "alone" and (concept := _concept(tokens[0], *_PEOPLE)):
+        return concept
     if tokens[at].text in _TRAILING:
         passed = _THEIRS | {FILLER}
         before = (one for one in reversed(tokens[:at]) if passed.isdisjoint(one.senses) or _is_named(one))

@@ -22,6 +22,17 @@ _FORMERLY = (
     "at first",
     "beforehand",
 )
+_INSTEAD = (
+    "instead",
+    "substitute",
+    "alternative",
+    "replacement",
+    "代わり",
+    "かわり",
+    "代わりに",
+    "かわりに",
+    "代替品",
+)
 _COPULAS = ("is", "are", "was", "were", "be")
 _HANDING = ("give", "gives", "gave", "given", "send", "sends", "sent", "paid", "take", "takes", "taken")
 _PAYING = ("paid", "支払", "払")
@@ -55,8 +66,8 @@ def _takes_money_out(tokens: list[Token], at: int) -> bool:
     """`taken from the fund`, `200 LC out of it`, and 家計から支払う."""
     text, last, following = tokens[at].text, near(tokens, at - 1), near(tokens, at + 1)
     if text == "から":
-        is_paid = any(one.text in _PAYING for one in tokens[at:])
-        return is_paid and any_has([last], "balance", "fund") and any_has(tokens, "money")
+        is_told = any_has(tokens[at:], "trend", "buy")
+        return not is_told and any_has([last], "balance", "fund") and any_has(tokens, "money")
     is_out = (text, following.text) == ("taken", "from") or (
         (text, following.text) == ("out", "of") and ("money" in last.senses or last.text == "taken")
     )
@@ -64,7 +75,7 @@ def _takes_money_out(tokens: list[Token], at: int) -> bool:
 
 
 def _senses(tokens: list[Token], at: int, checking: bool) -> Senses:
-    for settle in (_of_small_words, _of_time, _of_money, *[_of_people] * checking):
+    for settle in (_of_small_words, _of_time, _of_money, *[_of_claims, _of_people] * checking):
         if (senses := settle(tokens, at)) is not None:
             return senses
     return tokens[at].senses
@@ -88,12 +99,50 @@ def _of_small_words(tokens: list[Token], at: int) -> Senses | None:
         return senses | {"worded": True}
     if "gesture" in senses and any_has(tokens, "thank", "greet"):
         return {name: value for name, value in senses.items() if name not in ("say", "send")}
-    is_a_predicate = text in ("over", "out", "back") and last.text in _COPULAS and is_last(tokens, at)
-    if is_a_predicate or (text == "back" and any(one.text in _HANDING for one in tokens[:at])):
-        return senses | {"claim": True}
     if text == "おやすみ" and following.text in ("を", "の", "と"):
         return {"untestable": True}
     return None
+
+
+def _of_claims(tokens: list[Token], at: int) -> Senses | None:
+    """Words that are small elsewhere, and here say something of their own."""
+    (text, senses), last, following = tokens[at], near(tokens, at - 1), near(tokens, at + 1)
+    is_a_predicate = text in ("over", "out", "back") and last.text in _COPULAS and is_last(tokens, at)
+    is_handed_back = text == "back" and any(one.text in _HANDING for one in tokens[:at])
+    is_finished = text == "done" and last.text in _COPULAS and any_has(tokens[at:], "action")
+    is_said = (
+        text in ("amount", "金額") and any_has(tokens[:at], "thank", "reply") and any_has(tokens, "contain")
+    )
+    if is_a_predicate or is_handed_back or is_finished or is_said:
+        return senses | {"claim": True}
+    if "attempt" in senses and ASIDE in senses and following.text == "to":
+        return {ASIDE: True}  # `wants to buy` is no viewer's wish
+    if text.lower() == "rose" and last.text in ("a", "the"):
+        return {"gift": senses["gift"]} if "gift" in senses else None
+    if last.text in ("は", "が", "を") and (
+        text in ("後で", "あとで") or (text, following.text) == ("後", "に") or text == "後に"
+    ):
+        return {"eventually": True, "later": True}
+    if text == "で" and last.text.endswith("こと"):
+        return {ENDING: True, FILLER: True}
+    if "else" in senses and any_has(tokens, "item") and not any_has(tokens, "thing"):
+        return _beside_an_item(tokens, at)
+    return None
+
+
+def _beside_an_item(tokens: list[Token], at: int) -> Senses | None:
+    """`a sofa instead` names what they buy, and `instead of a sofa` what they do not."""
+    text, following = tokens[at].text, near(tokens, at + 1)
+    if text in ("different", "other") and "item" in following.senses:
+        return {ASIDE: True}
+    if text not in _INSTEAD:
+        return None
+    if text.isascii():
+        is_named = any_has(tokens[at:], "item") and following.text not in ("to", "for", "of")
+        is_named |= text == "instead" or near(tokens, at - 2).text == "as"
+    else:
+        is_named = not any_has(tokens[:at], "item")
+    return {"instead": True, FILLER: True} if is_named else None
 
 
 def _of_time(tokens: list[Token], at: int) -> Senses | None:
@@ -104,6 +153,9 @@ def _of_time(tokens: list[Token], at: int) -> Senses | None:
         return senses | {"beforehand": True}
     if "time" in senses and (following.text == "まで" or last.text == "until"):
         return senses | {"till": True} | ({"time": 0} if text in ("夜中", "深夜") else {})
+    is_put_off = following.text == "に" and "become" in near(tokens, at + 2).senses  # お礼は翌朝になる
+    if "time" in senses and is_put_off and any_has(tokens[:at], "thank", "reply"):
+        return senses | {"later": True}
     if text == "until" and "time" in following.senses:
         return senses | {FILLER: True}
     if text == "night" and (near(tokens, at - 2).text, last.text) == ("for", "the"):
@@ -120,6 +172,8 @@ def _of_money(tokens: list[Token], at: int) -> Senses | None:
         return {"price": True}
     if "stay" in senses and following.text == "in" and any_has(tokens[:at], "money"):
         return senses | {"stopped": True}  # what stays in the balance need not have been there
+    if "thing" in senses and any(one.text.startswith(("earn", "稼")) for one in tokens):
+        return {"balance": True, "wage": True}
     if text in _PAYING and any_has(tokens, "wage"):
         return {FILLER: True}
     if _takes_money_out(tokens, at):
@@ -131,8 +185,6 @@ def _of_people(tokens: list[Token], at: int) -> Senses | None:
     (text, senses), last, following = tokens[at], near(tokens, at - 1), near(tokens, at + 1)
     if "who" in senses and text.islower() and last.text in ("a", "'s") and any_has(tokens, "remember"):
         return {"untestable": True}  # a viewer's dog is not the house's
-    if "attempt" in senses and ASIDE in senses and following.text == "to":
-        return {ASIDE: True}  # `wants to buy` is no viewer's wish
     if "crowd" in senses and any(a.text == "投票" and b.text in ("し", "する") for a, b in pairwise(tokens)):
         return {"crowd": senses["crowd"]}
     if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:

@@ -45,7 +45,11 @@ def _objection_to_a_check(tokens: list[Token], at: int) -> str:
         return "Give each of them a step."
     if text == "with" and any_has(tokens[:at], "scene") and any_has(later[:1], "someone"):
         return "The cast quarrel only with each other."
-    if text in _MUTUAL and any_has(tokens, "thank", "greet", "reply"):
+    is_a_viewer = "someone" in senses and "who" not in senses
+    if is_a_viewer and near(tokens, at + 1).text == "と" and any_has(later[1:2], "scene"):
+        return "The cast quarrel only with each other."
+    is_by_a_viewer = is_a_viewer and near(tokens, at - 1).text == "by"
+    if (text in _MUTUAL or is_by_a_viewer) and any_has(tokens, "thank", "greet", "reply"):
         return "The cast thank, answer and greet viewers."
     if (
         "paid" in senses

@@ -13,6 +13,7 @@ from pytest_livehouse.grammar.fitting import TRAITS, Ambiguous, each, fits
 from pytest_livehouse.grammar.joining import UNKNOWN
 from pytest_livehouse.grammar.lexicon import ASIDE, FILLER, Several, Token, key_of, lexicon_for, pronoun_of
 from pytest_livehouse.grammar.meaning import QUALIFIERS, Meaning, meanings
+from pytest_livehouse.grammar.neighbours import any_has, near
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.grammar.rewording import (
     among_viewers,
@@ -204,6 +205,8 @@ class _Parser:
                 continue  # 持って|いない is one verb
             if len(later) == 1 and "air" in later[0].senses and not later[0].text.isascii():
                 continue  # 500LCと|表示される
+            if self._keyword == "then" and _is_an_adjunct(tokens, start, end):
+                continue
             if clause := self._clause(tokens[start:end], talk, self._verb_after(end) | subject):
                 is_whole = all(FILLER in token.senses for token in tokens[end + 1 :])
                 if is_whole and any("beforehand" in token.senses for token in tokens[end + 1 :]):
@@ -311,6 +314,18 @@ class _Parser:
         if len(only := [who for who in show.humans if suits(who)]) == 1:
             found.setdefault("who", only[0])
         return found
+
+
+def _is_an_adjunct(tokens: list[Token], start: int, end: int) -> bool:
+    """`with the neighbours` and 残高で are parts of a clause, which would hold by themselves."""
+    said = [one for one in tokens[start:end] if FILLER not in one.senses]
+    if len(said) != 1 or "wage" in said[0].senses:
+        return False
+    if near(tokens, end).text in ("で", "と") or (
+        "link" in near(tokens, end).senses and not said[0].text.isascii()
+    ):
+        return any_has(said, "balance", "neighbour", "fund", "item")
+    return "link" in near(tokens, start - 1).senses and any_has(said, "balance", "neighbour", "fund")
 
 
 def _has_no_subject(tokens: list[Token]) -> bool:

@@ -107,7 +107,10 @@ def _check_each(context: ScenarioContext, clause: Clause) -> None:
 def _is_of_each_sender(context: ScenarioContext, clause: Clause) -> bool:
     """`each of them` is the viewers, where it cannot be the cast and the meaning looks at only one."""
     senses, meaning = clause.senses, clause.meaning
-    if "every_one" not in senses or "viewer" not in meaning.heeds or "all" in meaning.heeds:
+    is_of_each = "every_one" in senses or (
+        "heads" in senses and "viewer" not in senses and "ignore" in senses
+    )
+    if not is_of_each or "viewer" not in meaning.heeds or "all" in meaning.heeds:
         return False
     is_of_the_cast = isinstance(senses.get("who"), Several) and (
         "who" in meaning.parameters or "viewer" in senses

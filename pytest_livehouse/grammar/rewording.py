@@ -130,7 +130,11 @@ def _written(tokens: Cut) -> str:
 
 def _linked(cut: Cut) -> Cut:
     """`with` and `because` join clauses too, and `instead of working` is `and not working`."""
-    joins = {"link": [_AND], "unlike": [_AND, _NOT], "unlike_before": [_NOT, _AND]}
+    joins = {
+        "link": [Token("and", {"and": True, "link": True})],
+        "unlike": [_AND, _NOT],
+        "unlike_before": [_NOT, _AND],
+    }
     if any(_has(one, "item") for one in cut):  # a thing that it is instead of may well be there
         cut = [
             Token(one.text, {"else": True})

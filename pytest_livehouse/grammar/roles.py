@@ -51,10 +51,10 @@ def cast_in_roles(tokens: list[Token]) -> list[Token]:
 
 def _active_subject(tokens: list[Token], verb: int) -> Token | None:
     if tokens[verb].text.isascii():
-        return tokens[verb - 1] if verb and tokens[verb].text.endswith("s") else None
+        return tokens[verb - 1] if verb and tokens[verb].text.split()[0].endswith("s") else None
     subjects = [one for at, one in enumerate(tokens[:verb]) if _particle(tokens, at) == "が"]
     is_passive = any(one.text.startswith(_RECEIVING) for one in tokens[verb + 1 :])
-    has_object = any(one.text == "を" for one in tokens)
+    has_object = any(one.text in ("を", "に") for one in tokens)
     return next(filter(_is_person, subjects), None) if has_object and not is_passive else None
 
 

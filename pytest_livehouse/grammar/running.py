@@ -4,7 +4,7 @@ from functools import partial
 
 from livehouse.core.clock import CYCLE_MS, DAY_CYCLES, SECOND_MS
 from livehouse.core.errors import BadInput
-from livehouse.core.events import SceneStarted
+from livehouse.core.events import CycleStarted, SceneStarted
 from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.calling import do
@@ -42,6 +42,13 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
     if "tomorrow" in senses and "tomorrow" not in clause.meaning.allows:
         context.house.run_days()
     _refuse_misreading(clause, context.factory.show.pets)
+    if (
+        "per_cycle" in senses
+        and clause.meaning.checks
+        and senses.keys() & {"trend", "delta"}
+        and len(context.events(CycleStarted)) > 1
+    ):
+        raise BadInput("more than one cycle has passed. Say what it comes to in all.")
     began_ms = context.house.house_ms if "after" in senses else 0
     if "after" in senses:
         time_passes(context, senses["after"])
@@ -117,11 +124,13 @@ def _await(context: ScenarioContext, clause: Clause) -> None:
 def _check_throughout(context: ScenarioContext, clause: Clause, span: Span) -> None:
     """`for 2 hours`, from the latest When. A change is over the whole span, and a state holds all along."""
     house, is_change = context.house, not clause.senses.keys().isdisjoint({"trend", "delta", "chatter"})
+    deadline_ms = context.since_house_ms + span.wall_seconds(1) * SECOND_MS
+    if is_change and "chatter" not in clause.senses and house.house_ms - CYCLE_MS > deadline_ms:
+        raise BadInput(f"more than {span} has passed. Say what it comes to in all.")
     if not is_change:
         if context.time_has_passed:
             raise BadInput(f"write `within` or `after` before {span}, or let no time pass in the When")
         clause = clause.along_with("now", True)
-    deadline_ms = context.since_house_ms + span.wall_seconds(1) * SECOND_MS
     while (left_ms := deadline_ms - house.house_ms) > 0:
         house.wait(max(0.001, min(left_ms, CYCLE_MS) / SECOND_MS / house.world.time_scale))
         if left_ms > CYCLE_MS and not is_change:

@@ -39,7 +39,7 @@ _MEANS = {
     "name",
     "platform",
 }  # で after one of these is `in` or `by`
-_CUT_SHORT = re.compile("な(?:い|かっ|く[てな、])|より")  # no small word may end inside one of these
+_CUT_SHORT = re.compile("な(?:い|かっ|く[てな、])|より|から")  # no small word may end inside one of these
 _SMALL_WORDS = {FILLER, ENDING}
 _CODE = re.compile(r"[A-Za-z][\w-]*\d|[A-Z]{3}\b", re.ASCII)  # of an id or a currency
 _NOBODYS_NAME = {"Tokyo", "A", "This", "One", "これ", "うち", "おうち", "ここ", "そこ", "いま", "ぜんぶ"}

@@ -70,6 +70,7 @@ def does_action(
     lasting: bool = False,
     begins: bool = False,
     corrected: bool = False,
+    backward: bool = False,
 ) -> None:
     """At any time since the latest When. `is eating` is about now."""
     await_cycle(context)
@@ -101,7 +102,7 @@ def does_action(
             deeds = [deed for deed in deeds if deed.started]
             deeds = [deed for deed in deeds if timing in ("", _timing(deed, show.characters[one].bedtime))]
             expect(deeds, f"{action} to begin {timing}".strip(), household.what_was_done(context, one))
-        if again and not times and not context.factory.plan.snapshot:
+        if (again or (backward and action != "sleep")) and not times and not context.factory.plan.snapshot:
             with context.looking_between(0, None):
                 begun = sum(deed.started for deed in _deeds(context, one, action))
             expect(begun > 1, f"{action} once more", f"it began {begun} times ({name})")
@@ -273,6 +274,7 @@ def scene(
     stay: bool = False,
     always: bool = False,
     open_: bool = False,
+    begins: bool = False,
     negated: bool = False,
 ) -> None:
     """Since the latest When. `are arguing` is about now."""
@@ -289,7 +291,7 @@ def scene(
     else:
         household.scene_played(context, scene)
     lines = [line for line in context.events(Line) if line.kind == scene]
-    if open_ and len(people) == 1 and lines:
+    if (open_ or begins) and len(people) == 1 and lines:
         expect(lines[0].character in people, f"the first word from {people[0]}", lines[0].character)
     if viewer:
         expect(tips.is_named(context, context.latest_from(viewer).username, lines), viewer, "not named in it")

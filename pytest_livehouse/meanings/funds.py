@@ -87,11 +87,12 @@ def joins_fund(
     fresh: bool = False,
     open_: bool = False,
     join: bool = False,
+    begins: bool = False,
 ) -> None:
     receipt, before = receipt_of(context, viewer), context.before.funds
     item = item or (max(before, key=before.__getitem__, default="") if leading else "")
     holds = receipt.fund_item_id and item in ("", receipt.fund_item_id) and trend != "down"
-    if holds and (fresh or (open_ and not (trend or join))):
+    if holds and (fresh or begins or (open_ and not (trend or join))):
         first = next(one for one in context.house.store.tips() if one.fund_id == receipt.fund_id)
         expect(first.key == receipt.key, "a new fund", f"it joined one that {first.name} began")
     paid = Amount(Decimal(receipt.amount_micros or 0) / 10**6, receipt.currency)

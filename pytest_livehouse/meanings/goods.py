@@ -84,7 +84,9 @@ def owns(
     room: str = "",
     arrive: bool = False,
     beforehand: bool = False,
-    earn: bool = False,
+    gained: bool = False,
+    fresh: bool = False,
+    now: bool = False,
     by_then: bool = False,
     ever: bool = False,
     negated: bool = False,
@@ -100,9 +102,9 @@ def owns(
     expect(_suits(context, item, people), f"something of {listed(people)}'s", f"{item} is for the humans")
     if beforehand:
         expect(item in context.before.inventory, f"{item} before the When", listed(context.before.inventory))
-    if arrive or (earn and not by_then and not context.setting_up):
-        gained = [one.item_id for one in context.events(ItemGained)]
-        expect(item in gained, f"{item} to arrive", listed(gained, "nothing came"))
+    if arrive or ((gained or fresh) and not (by_then or now or context.setting_up)):
+        came = [one.item_id for one in context.events(ItemGained)]
+        expect(item in came, f"{item} to arrive", listed(came, "nothing came"))
     money.has_item(context, item, bound or target)
     if room:
         stands = context.factory.show.items[item].room
@@ -162,6 +164,7 @@ def buys(
     food: bool = False,
     for_whom: bool = False,
     only: bool = False,
+    instead: bool = False,
     negated: bool = False,
 ) -> None:
     """Since the latest When. `something else` is anything but what the latest tip wished for."""
@@ -170,6 +173,8 @@ def buys(
         raise BadInput("name the item, as in `the cup noodles go down`")
     if ask and not (item or else_):
         item = context.receipt.wish_item_id or "what was asked for"
+    if instead:
+        expect(context.receipt.wish_item_id != item, f"{item} in place of the wish", "it was the wish")
     kind = "consumable" if food else kind
     if tier and item and not context.sent:
         return expect(items[item].tier == tier, f"tier {tier}", f"tier {items[item].tier}")

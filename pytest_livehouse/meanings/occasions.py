@@ -17,11 +17,18 @@ from pytest_livehouse.steps import tips
     "ダンスが披露される",
 )
 def is_performed(
-    context: ScenarioContext, item: str, times: Bound | None = None, people: Any = (), viewer: str = ""
+    context: ScenarioContext,
+    item: str,
+    times: Bound | None = None,
+    people: Any = (),
+    viewer: str = "",
+    handled: bool = False,
 ) -> None:
     """Or, of an outing, "the picnic takes place". Both humans take part, whichever is named."""
     staged = [one.id for one in context.events(SceneStarted) if one.kind in ("performance", "outing")]
     if not context.factory.show.items[item].is_occasion:
+        if handled:
+            raise BadInput(f"say that they buy, own or use the {item}")
         if people and viewer:
             raise BadInput("viewers give things to the house. Write `Mika's tip buys a kotatsu`.")
         gained = [one.item_id for one in context.events(ItemGained)]

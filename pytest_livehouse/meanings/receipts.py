@@ -79,6 +79,8 @@ def is_credited(
     expect(
         not (whole and receipt.corrected_lc < 0), "all of it", f"{receipt.corrected_lc:,} LC was corrected"
     )
+    if trend == "change":
+        raise BadInput("the change stays in the house's balance. Say how much that is.")
     if trend == "down":
         return expect(
             not (receipt.lc or receipt.held), "a tip that is lost", f"{receipt.lc:,} LC in the save"

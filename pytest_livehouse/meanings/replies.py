@@ -234,6 +234,8 @@ def are_passed_over(context: ScenarioContext, **how: Any) -> None:
 )
 def answered_in_calls(context: ScenarioContext, **how: Any) -> None:
     """A number of viewers is of the fullest call. With no number of calls, there is one."""
+    if "call" not in how and how.keys() & {"bound", "one_line"}:
+        raise BadInput("each comment has its own reply. Write `they are answered in one call`.")
     context.await_replies()
     sizes = [len(one.context.threads) for one in context.requests() if one.kind == "talk"]
     crowd, calls = how.get("crowd"), how.get("times") or how.get("bound")

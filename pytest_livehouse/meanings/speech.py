@@ -128,6 +128,7 @@ def thanks(
     thank: bool = False,
     say: bool = False,
     scene: str = "",
+    drowsy: bool = False,
     **how: Any,
 ) -> None:
     """Anyone, unless it says whom. Their name must be said if it says `by name`."""
@@ -161,11 +162,14 @@ def thanks(
     if count := times or bound or ("again" in how and not scene and Bound(2, inf, "twice")):
         keys = {one.key for one in everyone if not viewer or one.username == tippers[0].username}
         keys = {key for key in keys if not item or item in _given_for(context, {key})}
+        # Whoever paid into a fund is thanked again with the tip that fills it.
+        funds = {one.fund_id for one in context.house.store.tips() if one.key in keys} - {None}
+        keys |= {one.key for one in context.house.store.tips() if one.fund_id in funds and one.item_id}
         rounds = sum(bool(keys & set(one.tip_keys)) for one in context.events(Thanked, ever=True))
         mornings = [line for line in lines if line.kind == "breakfast"]
         rounds += any(tips.is_named(context, one.username, mornings) for one in tippers or everyone)
         return expect_within(count, rounds)
-    if "drowsy" in how:
+    if drowsy:
         pets = context.factory.show.pets  # who sleep through any tip
         lines = [line for line in lines if line.emotion == "tired" and (who or line.character not in pets)]
     elif "alert" in how:
@@ -176,6 +180,12 @@ def thanks(
         shared = {key for one in given if len(one.tip_keys) > 1 for key in one.tip_keys}
         is_shared = shared and shared.issuperset(one.key for one in tippers)
         expect(is_shared, "one thanks for several tips", "each had its own")
+    if "one_line" in how:
+        lines = [
+            line
+            for line in lines
+            if all(tips.is_named(context, one.username, [line]) for one in tippers or everyone)
+        ]
     if anonymous:
         text = context.factory.show.labels["anonymous"].ja
     fitting = [

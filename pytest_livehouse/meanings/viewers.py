@@ -30,6 +30,8 @@ def introduced(context: ScenarioContext, senses: Senses, meaning: Meaning) -> Se
     viewer, roles = senses.get("viewer"), [role for role in _ROLES if role in senses]
     if isinstance(viewer, str) and viewer[0] == "\0" and viewer not in (STRANGER, SAME_VIEWER):
         senses = senses | {"viewer": _holder(context, viewer[1:], meaning.checks)}
+    if meaning.checks and "abuse" in senses and "viewer" in meaning.heeds - senses.keys():
+        senses = senses | _abuser(context, senses)
     viewer = senses.get("viewer")
     if meaning.checks or "viewer" not in meaning.allows or "not" in senses or not (roles or "nth" in senses):
         return senses
@@ -50,6 +52,18 @@ def introduced(context: ScenarioContext, senses: Senses, meaning: Meaning) -> Se
         elif "regular" in senses:
             _has_come(context, name, context.factory.show.rules.regular_after_days, or_more=True)
     return senses
+
+
+def _abuser(context: ScenarioContext, senses: Senses) -> Senses:
+    """`the threat` need not be the latest thing written."""
+    said = ((one.username, getattr(one, "text", "") or getattr(one, "message", "")) for one in context.sent)
+    written = {name: words for name, words in said if words}
+    if len(written) < 2 or senses.keys() & {"text", "name", "block"}:
+        return {}
+    screen = context.house.driver.engine.compiled.screen
+    if not (names := [name for name, words in written.items() if screen(words, len(words), "comment")[1]]):
+        raise BadInput("say whose words they were")
+    return {"viewer": Several(tuple(names), "not" in senses) if len(names) > 1 else names[0]}
 
 
 def _named(context: ScenarioContext, senses: Senses, roles: list[str], count: int) -> list[str]:

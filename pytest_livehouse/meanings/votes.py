@@ -178,6 +178,8 @@ def vote_is_open(context: ScenarioContext, people: Any = (), now: bool = False, 
 def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **how: Any) -> None:
     """Of one option or all, and of one viewer or all."""
     poll = _poll(context)
+    if how.get("trend", "up") != "up" and "target" not in how:
+        raise BadInput("say how many votes there are now, or whom a viewer's vote is for")
     if len(ids := {_option(poll, one) for one in options_}) > 1:
         raise BadInput("give each option a clause of its own")
     count = how.get("target") or how.get("bound") or how.get("delta") or how.get("times") or how.get("crowd")
