@@ -27,7 +27,7 @@ _NOTED = (
     "meal", "back", "earn", "leads", "led", "daily", "eve_of", "stopped", "for_whom",
     "always", "wage", "alike", "alert", "every_one", "till", "later", "lasting", "begins", "degree",
     "about", "credited", "going", "gained", "instead", "handled", "one_line",
-    "per_cycle",
+    "per_cycle", "resumed", "plural",
 )  # fmt: skip
 _DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}
@@ -67,8 +67,12 @@ def fits(
             name = next((name for name in referents if name in allowed and name not in senses), None)
             if name and (name == next(iter(referents)) or any(name in group for group in meaning.needs)):
                 senses[name] = referents[name]
+                if name == "viewer" and any(one.senses.get("pronoun") in ("they", "them") for one in tokens):
+                    senses["plural"] = True
                 if name == "who" and isinstance(senses[name], Several) and senses.keys() & _SPEAKING:
                     senses[name] = senses[name]._replace(any=True)  # one speaks for all of `them`
+        if "viewer" not in senses and any(one.senses.get("pronoun") == "them" for one in tokens[:1]):
+            senses["plural"] = True  # `they are answered`
         if isinstance(who := senses.get("who"), Several) and who.group and senses.keys() & _SPEAKING:
             senses["who"] = who._replace(any=True)
         is_counted = senses.keys() & {"reply", "thank"} and senses.keys() & {"bound", "times", "crowd"}

@@ -123,6 +123,16 @@ def _of_claims(tokens: list[Token], at: int) -> Senses | None:
         text in ("後で", "あとで") or (text, following.text) == ("後", "に") or text == "後に"
     ):
         return {"eventually": True, "later": True}
+    if text == "まで" and (last.text in ("する", "る", "なる") or any_has([last], "scene", "action", "wake")):
+        return {"until": True}
+    if "share" in senses and any_has(tokens[at:], "item"):
+        return {name: value for name, value in senses.items() if name != "say"}
+    if (
+        text in ("残る", "残っ", "残ってい")
+        and any_has(tokens[:at], "all")
+        and not any_has(tokens[:at], "rest")
+    ):
+        return {"stay": True}  # all of it, and not what is left
     if text == "で" and last.text.endswith("こと"):
         return {ENDING: True, FILLER: True}
     if "else" in senses and any_has(tokens, "item") and not any_has(tokens, "thing"):
@@ -185,6 +195,10 @@ def _of_people(tokens: list[Token], at: int) -> Senses | None:
     (text, senses), last, following = tokens[at], near(tokens, at - 1), near(tokens, at + 1)
     if "who" in senses and text.islower() and last.text in ("a", "'s") and any_has(tokens, "remember"):
         return {"untestable": True}  # a viewer's dog is not the house's
+    if senses.get("pronoun") == "them" and any(
+        one.senses.get("scene") in ("argument", "makeup") for one in tokens
+    ):
+        return senses | {"pronoun": "they"}  # no viewer quarrels
     if "crowd" in senses and any(a.text == "投票" and b.text in ("し", "する") for a, b in pairwise(tokens)):
         return {"crowd": senses["crowd"]}
     if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:

@@ -213,6 +213,12 @@ class _Parser:
                     continue  # 持って|いた
                 if is_whole and not any("wake" in token.senses for token in tokens[end + 1 :]):
                     return (clause,)  # 起きる is to happen, and after another clause to get up
+                if (
+                    self._keyword == "then"
+                    and (item := _bare_item(tokens[end + 1 :]))
+                    and "item" in clause.meaning.heeds
+                ):
+                    return clause, clause.along_with("item", item)  # shows her name and the piano
                 doers = {name: value for name, value in clause.senses.items() if name in _SHARED}
                 if "viewer" not in doers and clause.senses.keys() & TRAITS and "crowd" not in clause.senses:
                     doers["viewer"] = SAME_VIEWER
@@ -314,6 +320,11 @@ class _Parser:
         if len(only := [who for who in show.humans if suits(who)]) == 1:
             found.setdefault("who", only[0])
         return found
+
+
+def _bare_item(tokens: list[Token]) -> Any:
+    said = [one for one in tokens if one.text not in _ARTICLES]
+    return len(said) == 1 and said[0].text.isascii() and len(tokens) > 1 and said[0].senses.get("item")
 
 
 def _is_an_adjunct(tokens: list[Token], start: int, end: int) -> bool:

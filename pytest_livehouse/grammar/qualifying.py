@@ -5,6 +5,7 @@ from functools import partial
 
 from livehouse.core.clock import CYCLE_MS, DAY_MINUTES, SECOND_MS, minute_of_day
 from livehouse.core.errors import BadInput
+from livehouse.core.events import Paused
 from livehouse.core.inputs import Comment, Tip
 from pytest_livehouse.context import Message, Mismatch, ScenarioContext, expect
 from pytest_livehouse.grammar.calling import check_as_said
@@ -35,6 +36,10 @@ def check(context: ScenarioContext, clause: Clause) -> None:
             narrowing.enter_context(context.looking_between(*side_of(context, own, side, rival)))
         elif "ever" in senses and "not" in senses:
             narrowing.enter_context(context.looking_between(0, None))
+        if "resumed" in senses:
+            expect(not context.world.paused, "that the pause is over", "the house is paused")
+            ends = [at for at, one in enumerate(context.factory.events) if isinstance(one, Paused)]
+            narrowing.enter_context(context.looking_between(max([context.first_event, *ends]), None))
         if "time" in senses and senses.keys().isdisjoint({"by_then", "awaited", "now"}):
             narrowing.enter_context(context.looking_at(partial(_is_at, senses["time"])))
         if "meal" in senses and senses.keys() >= {"who", "action"} and "option" not in senses:
@@ -100,16 +105,28 @@ def _check_each(context: ScenarioContext, clause: Clause) -> None:
         _check_each_message(context, clause)
     elif _is_of_each_sender(context, clause):
         _check_each_message(context, clause.without("all").along_with(AMONG, Among("sender", 1, None, True)))
+    elif they := _all_of_them(context, clause):
+        check_as_said(context, clause.along_with("viewer", Several(they)))
     else:
         check_as_said(context, clause)
+
+
+def _all_of_them(context: ScenarioContext, clause: Clause) -> tuple[str, ...]:
+    """`they are thanked` is of each who tipped, and not just of the last to be named."""
+    senses = clause.senses
+    is_of_viewers = "plural" in senses and "viewer" in clause.meaning.heeds
+    if not is_of_viewers or isinstance(senses.get("viewer"), Several) or senses.keys() & _ALL_TOGETHER:
+        return ()
+    kind = "tip" if "thank" in senses else "comment" if "reply" in senses else ""
+    lately = context.sent[context.first_sent :]
+    return tuple(dict.fromkeys(one.username for one in lately if kind and _is_of(one, kind)))
 
 
 def _is_of_each_sender(context: ScenarioContext, clause: Clause) -> bool:
     """`each of them` is the viewers, where it cannot be the cast and the meaning looks at only one."""
     senses, meaning = clause.senses, clause.meaning
-    is_of_each = "every_one" in senses or (
-        "heads" in senses and "viewer" not in senses and "ignore" in senses
-    )
+    is_of_both = "heads" in senses and not any(isinstance(one, Several) for one in senses.values())
+    is_of_each = "every_one" in senses or (is_of_both and "viewer" not in senses)
     if not is_of_each or "viewer" not in meaning.heeds or "all" in meaning.heeds:
         return False
     is_of_the_cast = isinstance(senses.get("who"), Several) and (

@@ -1,5 +1,6 @@
 """Other shapes of the same sentence, which say the same in clauses that the parser can take."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _COPULAS = ("is", "are", "was", "were", "は", "が", "で", "いる", "いて")
 _DONE = Token("", {"done": True})
 _REPORTS = ("that", "about", "what", "how", "why", "when", "where", "whether", "if", "who", "which")
 _REPORTED = ("と", "って", "こと", "について", "という", "か", "を", "が")
-_FRAMING = (FILLER, "viewer", "not", "say", "comment", "words", "thing", "own", "name")
+_FRAMING = ("framing", "pronoun", "viewer", "not", "say", "comment", "words", "thing", "own", "name")
 
 
 class Topic(NamedTuple):
@@ -178,12 +179,21 @@ def _sided(token: Token) -> Token:
     return Token(token.text, {"side": token.senses["order"]}) if "order" in token.senses else token
 
 
+def _is_content(token: Token) -> bool:
+    """What is filler in a check may be the point of a fact, as `likes` and 東京 are."""
+    if _has(token, *_FRAMING):
+        return False
+    if _has(token, FILLER):
+        return bool(re.fullmatch("[a-z ]+|[一-龥]{2,}", token.text.lower())) and not _has(token, ENDING)
+    return True
+
+
 def _topics(cut: Cut) -> Iterator[Cut]:
     """`remembers that her cat is ill`, 猫のことを覚えている"""
 
     def topic(tokens: Cut) -> Token:
         strange = tuple(one.text.strip('"') for one in tokens if _has(one, UNKNOWN, "text", "item"))
-        content = tuple(one.text.strip('"') for one in tokens if not _has(one, *_FRAMING))
+        content = tuple(one.text.strip('"') for one in tokens if _is_content(one))
         denied = any(_has(one, "not") for one in tokens)
         viewers = tuple(name for one in tokens if isinstance(name := one.senses.get("viewer"), str))
         return Token(_written(tokens), {"topic": Topic(_written(tokens), strange, content, denied, viewers)})

@@ -14,6 +14,7 @@ _OTHER = {"who": "viewer", "viewer": "who"}
 _TITLES = {"who": "one of the cast", "viewer": "a viewer"}
 _BEING = {"is", "are", "was", "were", "be", "been", "being", "get", "gets", "got"}
 _HELPING = {"should", "will", "must", "does", "do", "did", "has", "have", "not", "never", "also", "then"}
+_GETTING = {"get", "gets", "got", "receive", "receives", "received"}
 _SAYING = {"say", "says", "said"}
 _INTRANSITIVE = {"answers", "replies", "replied", "responds", "responded"}
 _RECEIVING = ("れ", "られ", "され", "われ", "もら", "貰", "受け")
@@ -77,6 +78,10 @@ def _is_person(token: Token) -> bool:
 def _english(tokens: list[Token], verb: int) -> Iterator[Role]:
     if near(tokens, verb + 1).text == "from" and _is_person(near(tokens, verb + 2)):
         yield verb + 2, True
+    getter = verb - 2 - (near(tokens, verb - 1).text in ("a", "an"))
+    if near(tokens, getter + 1).text in _GETTING and _is_person(near(tokens, getter)):
+        yield getter, False
+        return
     subject = verb - 1
     while subject >= 0 and tokens[subject].text.strip().lower() in _BEING | _HELPING | _SAYING:
         subject -= 1

@@ -11,6 +11,7 @@ from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.history import expect_a_return, expect_unbroken, whole_scenario
+from pytest_livehouse.meanings.lines import said_by, told
 from pytest_livehouse.meanings.waiting import await_cycle
 from pytest_livehouse.reasons import why_no
 from pytest_livehouse.steps import household, passing, tips
@@ -110,6 +111,8 @@ def does_action(
             expect_within(times, sum(deed.started for deed in deeds), name)
         else:
             at_it = resident.action == action and not (room or item or context.time_has_passed)
+            # No event tells of a sleep that goes on.
+            at_it |= negated and action == "sleep" and resident.asleep and not (room or context.is_narrowed)
             expect(deeds or at_it, action, household.what_was_done(context, one))
     people = [] if guests else [who, *others] if others else people
     if (at_once or together or others) and len(people) > 1 and context.time_has_passed and not (now or stay):
@@ -282,6 +285,8 @@ def scene(
     arguing = context.world.arguing
     if scene in ("argument", "makeup") and {*people, *others} & set(context.factory.show.pets):
         expect(False, f"the {scene} of a pet", "only humans quarrel")
+    if scene in ("argument", "makeup") and viewer:
+        raise BadInput(f"{viewer} is a viewer, and the cast quarrel only with each other")
     if scene == "argument" and always and not negated:
         expect(all(one.arguing for one in context.all_along), "an argument all along", "a time with none")
     elif scene == "argument" and (now or stay):
@@ -293,6 +298,8 @@ def scene(
     lines = [line for line in context.events(Line) if line.kind == scene]
     if (open_ or begins) and len(people) == 1 and lines:
         expect(lines[0].character in people, f"the first word from {people[0]}", lines[0].character)
+    if len(people) == 1 and lines:
+        expect(said_by(lines, people[0]), f"{context.name_of(people[0])} in the {scene}", told(lines))
     if viewer:
         expect(tips.is_named(context, context.latest_from(viewer).username, lines), viewer, "not named in it")
 

@@ -4,7 +4,7 @@ import re
 from itertools import combinations
 
 from pytest_livehouse.context import mentions
-from pytest_livehouse.grammar.lexicon import stem
+from pytest_livehouse.grammar.lexicon import stem, stems
 from pytest_livehouse.grammar.rewording import Topic
 
 _BETWEEN_CLAUSES = re.compile(r"\b(?:and|but|though)\b|[でが]、|けど")
@@ -19,21 +19,45 @@ _CASE = re.compile("([一-龥ァ-ヶー]+|[a-z]+)(?:さん|くん|ちゃん)?([�
 
 def states(memory: str, topic: Topic) -> bool:
     """One of its clauses has all the words in the same roles, and denies them only if the topic does."""
-    words = [stem(word.lower()) for word in topic.content]
-    for clause in _BETWEEN_CLAUSES.split(memory):
-        if all(mentions(clause, [word]) for word in words) and not _has_other_roles(clause, topic):
-            sentences = [one for one in _SENTENCE_END.split(clause) if mentions(one, words)]
+    words = [stems(word.lower()) for word in topic.content]
+    for clause in _BETWEEN_CLAUSES.split(_TELLER.sub("", memory)):
+        parts = _SENTENCE_END.split(clause)
+        places = [next((at for at, one in enumerate(parts) if _has(one, word)), -1) for word in words]
+        sentences = [one for one in parts if any(_has(one, word) for word in words)]
+        # A later sentence may go on about the same subject, but cannot be the subject of an earlier.
+        if (
+            -1 not in places
+            and places[:1] <= places[-1:]
+            and not _has_other_roles(".".join(sentences), topic)
+        ):
             is_a_subject = len(words) < 2 and not topic.denied
             if is_a_subject or any(map(_DENIAL.search, sentences)) == topic.denied:
                 return True
     return False
 
 
+def _has(sentence: str, word: str) -> bool:
+    if not word.isascii():
+        return mentions(sentence, [word])
+    plain = " ".join(re.findall("[a-z0-9]+", sentence.lower()))
+    return any(f" {word}" in f" {one}" for one in (plain, stems(plain)))
+
+
 def _has_other_roles(clause: str, topic: Topic) -> bool:
-    told, said = _TELLER.sub("", clause).lower(), topic.text.lower()
+    told, said = clause.lower(), topic.text.lower()
     is_turned = bool(_PASSIVE.search(told)) != bool(_PASSIVE.search(said))
     if not said.isascii():
         cases = [{word: case in "がは" for word, case in _CASE.findall(one)} for one in (told, said)]
+        near = "、".join(one for one in told.split("、") if mentions(one, topic.content))
+        doers = [
+            one
+            for one, case in _CASE.findall(near)
+            if case == "が" and (one not in said or f"{one}に" in said)
+        ]
+        if doers and any(
+            re.match(f"{re.escape(name.lower())}(?:さん|くん|ちゃん)?が", said) for name in topic.viewers
+        ):
+            return not is_turned
         differing = [
             cases[0][word] != is_subject for word, is_subject in cases[1].items() if word in cases[0]
         ]

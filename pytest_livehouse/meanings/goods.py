@@ -3,7 +3,7 @@
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import ItemGained, SceneStarted
+from livehouse.core.events import Acted, ItemGained, SceneStarted
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks, sets
@@ -46,6 +46,14 @@ def _suits(context: ScenarioContext, item_id: str, people: Any, for_whom: bool =
     return not (for_whom and is_a_pets and pets.isdisjoint(people))
 
 
+def _is_bought_by(context: ScenarioContext, gained: ItemGained, people: Any) -> bool:
+    """What a tip or a fund buys is the household's doing, and shopping is one person's."""
+    if gained.via != "shop" or len(people) != 1 or people[0] in context.factory.show.pets:
+        return gained.via != "grant"
+    trips = (one for one in context.events(Acted) if one.action == "shop" and one.character in people)
+    return any(one.house_ms == gained.house_ms for one in trips)
+
+
 @sets("not thing [own house who fund]", "the house has nothing", "家には何もない")
 def is_bare(context: ScenarioContext, people: Any = (), fund: bool = False) -> None:
     held = context.world.funds if fund else context.world.inventory
@@ -84,6 +92,7 @@ def owns(
     room: str = "",
     arrive: bool = False,
     beforehand: bool = False,
+    air: bool = False,
     gained: bool = False,
     fresh: bool = False,
     now: bool = False,
@@ -98,7 +107,7 @@ def owns(
     if context.factory.show.items[item].is_occasion:
         rooms = [one.room for one in context.events(SceneStarted) if one.id == item]
         expect(not (room and rooms) or room in rooms, room, listed(rooms))
-        return is_performed(context, item, bound, people)
+        return is_performed(context, item, bound, people, air=air or arrive)
     expect(_suits(context, item, people), f"something of {listed(people)}'s", f"{item} is for the humans")
     if beforehand:
         expect(item in context.before.inventory, f"{item} before the When", listed(context.before.inventory))
@@ -182,7 +191,11 @@ def buys(
         receipt = receipt_of(context, viewer)
         bought = [receipt.item_id] if receipt.item_id else []
     else:
-        bought = [one.item_id for one in context.events(ItemGained) if one.via != "grant"]
+        bought = [
+            one.item_id
+            for one in context.events(ItemGained)
+            if _is_bought_by(context, one, people * (not for_whom))
+        ]
     if context.is_narrowed:
         bought = [id for id in bought if any(one.item_id == id for one in context.events(ItemGained))]
     if again and item:

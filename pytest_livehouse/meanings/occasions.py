@@ -23,6 +23,7 @@ def is_performed(
     people: Any = (),
     viewer: str = "",
     handled: bool = False,
+    air: bool = False,
 ) -> None:
     """Or, of an outing, "the picnic takes place". Both humans take part, whichever is named."""
     staged = [one.id for one in context.events(SceneStarted) if one.kind in ("performance", "outing")]
@@ -50,6 +51,9 @@ def is_performed(
         expect(item in theirs, f"{item} for {viewer}", f"they paid for {listed(theirs, 'nothing')}")
         lines = [line for line in context.events(Line) if line.kind in ("performance", "outing")]
         expect(tips.is_named(context, context.latest_from(viewer).username, lines), viewer, "not named in it")
+    if air and item in staged:
+        shown = [one for one in context.events(Line) if one.kind == show.items[item].kind and not one.unseen]
+        expect(shown, f"the {item} on a screen", "no screen has shown it")
     if times:
         return expect_within(times, staged.count(item))
     expect(item in staged, item, listed(staged, "no performance or outing"))

@@ -126,7 +126,10 @@ def crowd_is_greeted(context: ScenarioContext, people: Any = (), **how: Any) -> 
     if count := how.get("times"):
         expect_within(count, len(lines), said)
     if how.keys() & {"together", "many"} and "singly" not in how:
-        return expect(0 < len(lines) < len(guests), f"one greeting for {len(guests)}", said)
+        is_shared = any(not line.comment for line in lines) and len(lines) < len(guests)  # a reply is to one
+        return expect(
+            is_shared and (len(lines) == 1 or "one_line" not in how), f"one greeting for {len(guests)}", said
+        )
     unnamed = [name for name in guests if not tips.is_named(context, name, lines)]
     # A greeting with no names is for those who followed or joined.
     welcomed = {one.username for one in context.sent if isinstance(one, Gesture)}

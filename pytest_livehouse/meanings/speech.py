@@ -25,7 +25,7 @@ def _is_words(context: ScenarioContext, line: Line) -> bool:
     }
 
 
-_SAID = "[who other text item state stat food name lang words times bound comment again]"
+_SAID = "[who other text item state stat food name lang words times bound comment again together]"
 
 
 @checks(
@@ -144,6 +144,8 @@ def thanks(
         raise BadInput(f"{item} is an item, and only a viewer is thanked by name")
     context.await_thanks()
     lines, given = tips.thanks_lines(context), tips.thanks_given(context)
+    if scene not in ("", "breakfast"):
+        raise BadInput(f"thanks are no part of the {scene}. Write `before` or `after` it.")
     if scene:
         lines, name = [line for line in lines if line.kind == scene], bool(viewer)
     everyone = [one for one in context.sent if isinstance(one, Tip)]
