@@ -201,6 +201,8 @@ def _of_people(tokens: list[Token], at: int) -> Senses | None:
         return senses | {"pronoun": "they"}  # no viewer quarrels
     if "crowd" in senses and any(a.text == "投票" and b.text in ("し", "する") for a, b in pairwise(tokens)):
         return {"crowd": senses["crowd"]}
+    if text == "reads" and "who" in last.senses and any_has(tokens, "room", "asleep", "action"):
+        return {ASIDE: True}  # and not as a banner reads
     if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:
         return {"awake": True}
     if text in ("full", "whole") and "name" in following.senses:

@@ -57,6 +57,8 @@ def _objection_to_a_check(tokens: list[Token], at: int) -> str:
         and "viewer" in tokens[0].senses
     ):
         return "Viewers send money, and the house gets it."
+    if "neighbour" in senses and any_has(tokens, "item", "food", "provisions") and _is_the_source(tokens, at):
+        return "The house gives food to the neighbours, and gets none from them."
     is_wanted = text in ("need", "needs", "needed") and any_has(later[:2], "item") and is_last(tokens, at + 2)
     if (
         is_wanted
@@ -65,6 +67,18 @@ def _objection_to_a_check(tokens: list[Token], at: int) -> str:
     ):
         return "Say what happens, and not what is wished or likely."
     return ""
+
+
+def _is_the_source(tokens: list[Token], at: int) -> bool:
+    later = [one for one in tokens[at + 1 :] if one.text != "さん"]
+    if (
+        near(tokens, at - 1).text == "from"
+        or near(tokens, at - 2).text == "from"
+        or near(later, 0).text == "から"
+    ):
+        return True
+    is_subject = near(later, 0).text in ("が", "は") or (at < 2 and tokens[at].text.isascii())
+    return is_subject and not any_has(later, "gained", "earn") and near(later, 0).text not in ("is", "are")
 
 
 def _objection(tokens: list[Token], at: int, checking: bool) -> str:

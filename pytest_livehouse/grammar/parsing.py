@@ -131,7 +131,8 @@ def read(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) -
     clauses = _first_reading(cuts, keyword, show, talk, table)
     if not cuts or any("than" in one.senses for one in clauses):
         return clauses
-    return _in_sequence(cuts[0], show, talk) or clauses
+    is_ordered = len(clauses) > 1 and any({"and", "order"} <= one.senses.keys() for one in cuts[0])
+    return _in_sequence(cuts[0], show, talk) or (() if is_ordered else clauses)  # `after` is more than `and`
 
 
 def _first_reading(
@@ -170,7 +171,9 @@ def _with_occasion(cut: list[Token], show: Show, talk: Talk) -> tuple[Clause, ..
 
 def _in_sequence(cut: list[Token], show: Show, talk: Talk) -> tuple[Clause, ...]:
     for main, side, other in sequences(cut) if not any(UNKNOWN in token.senses for token in cut) else ():
-        mains = _Parser(main, "then", show).clauses(0, talk, {})
+        subject = next((one for one in other[:1] if "who" in one.senses and not one.text.isascii()), None)
+        known = talk.after({"who": subject.senses["who"]}) if subject else talk  # ジョンは食事のあとで働く
+        mains = _Parser(main, "then", show).clauses(0, known, {})
         others = _Parser(other, "then", show).clauses(0, reduce(_after, mains, talk), {}) if mains else ()
         if others and "not" not in others[-1].senses:
             return (*others, *(one._replace(order=(side, others[-1])) for one in mains))

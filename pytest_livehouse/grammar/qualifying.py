@@ -60,7 +60,7 @@ def _check_its_history(context: ScenarioContext, clause: Clause) -> None:
         require_earlier(context, partial(_check_each, context, clause))
     for past in ("always", "beforehand"):
         is_unheeded = past in senses and meaning.heeds.isdisjoint({past, REST}) and not context.setting_up
-        if is_unheeded and is_a_state(context, partial(_check_each, context, clause)):
+        if is_unheeded and ("till" in senses or is_a_state(context, partial(_check_each, context, clause))):
             raise BadInput("this can be checked only as it is now. Check it in an earlier step too.")
     if senses.keys() & {"soon", "later"}:
         _check_its_promptness(context, clause)

@@ -8,7 +8,7 @@ from livehouse.rules.names import HONORIFICS
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
 from pytest_livehouse.grammar.neighbours import near
 
-_DOER = {"thank": "who", "reply": "who", "greet": "who", "pat": "viewer"}
+_DOER = {"thank": "who", "reply": "who", "greet": "who", "ignore": "who", "pat": "viewer"}
 _THE_CASTS = {"perform", "sleep_talk", "block"}  # which no viewer does, to anyone or anything
 _OTHER = {"who": "viewer", "viewer": "who"}
 _TITLES = {"who": "one of the cast", "viewer": "a viewer"}

@@ -3,6 +3,7 @@
 from math import inf
 from typing import Any
 
+from livehouse.core.errors import BadInput
 from livehouse.core.events import Banner, BannerShown, Line
 from livehouse.core.inputs import Tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions
@@ -45,7 +46,10 @@ def has_effects(
     viewer: str = "",
     only: bool = False,
     negated: bool = False,
+    handled: bool = False,
 ) -> None:
+    if handled:
+        raise BadInput("say that it is shown, or that it is not")
     banner = _seen_banner(context, receipt_of(context, viewer).key)
     wanted, shown = set(effects), set(banner.effects)
     holds = wanted == shown if only else wanted & shown if negated else wanted <= shown

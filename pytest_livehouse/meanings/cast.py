@@ -112,7 +112,12 @@ def does_action(
         else:
             at_it = resident.action == action and not (room or item or context.time_has_passed)
             # No event tells of a sleep that goes on.
-            at_it |= negated and action == "sleep" and resident.asleep and not (room or context.is_narrowed)
+            at_it |= (
+                (negated or ever)
+                and action == "sleep"
+                and resident.asleep
+                and not (room or context.is_narrowed)
+            )
             expect(deeds or at_it, action, household.what_was_done(context, one))
     people = [] if guests else [who, *others] if others else people
     if (at_once or together or others) and len(people) > 1 and context.time_has_passed and not (now or stay):
@@ -228,7 +233,7 @@ def is_in(
     if (going or (ever and negated)) and room in rooms:
         return expect(True, room, listed(rooms))
     if (lasting or ever) and not negated:
-        expect_unbroken((one == room for one in rooms), room)
+        expect_unbroken((one == room for one in (*rooms, context.world.characters[who].room)), room)
     household.is_in(context, [who], room)
 
 

@@ -93,6 +93,7 @@ def owns(
     arrive: bool = False,
     beforehand: bool = False,
     air: bool = False,
+    stay: bool = False,
     gained: bool = False,
     fresh: bool = False,
     now: bool = False,
@@ -105,6 +106,8 @@ def owns(
     if ever and negated and not (bound or target) and any(item in one.inventory for one in context.all_along):
         return expect(True, item, "they had it for a time")
     if context.factory.show.items[item].is_occasion:
+        if stay and not now:
+            raise BadInput(f"a {is_of} is not kept. Write `the {item} takes place`.")
         rooms = [one.room for one in context.events(SceneStarted) if one.id == item]
         expect(not (room and rooms) or room in rooms, room, listed(rooms))
         return is_performed(context, item, bound, people, air=air or arrive)

@@ -13,7 +13,8 @@ def whole_scenario(context: ScenarioContext) -> list[Levels]:
 
 def expect_unbroken(held: Iterable[bool], what: str) -> None:
     """From when it first held, since the When may have brought it about."""
-    expect(all(dropwhile(not_, held)), f"{what} with no break", "it was not so for a time")
+    since = [*dropwhile(not_, held)]
+    expect(since and all(since), f"{what} with no break", "it was not so for a time")
 
 
 def expect_a_return(context: ScenarioContext, held: Iterable[bool], what: str) -> None:

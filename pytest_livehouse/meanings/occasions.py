@@ -25,7 +25,7 @@ def is_performed(
     handled: bool = False,
     air: bool = False,
 ) -> None:
-    """Or, of an outing, "the picnic takes place". Both humans take part, whichever is named."""
+    """Or, of an outing, "the picnic takes place". Both humans take part in most, whichever is named."""
     staged = [one.id for one in context.events(SceneStarted) if one.kind in ("performance", "outing")]
     if not context.factory.show.items[item].is_occasion:
         if handled:
@@ -36,8 +36,9 @@ def is_performed(
         return expect(item in gained, item, listed(gained, "nothing came"))
     show = context.factory.show
     performers = data()["performers"].get(item)
-    if performers == "pets" and len(people) == 1:
-        expect(people[0] in show.pets, f"a {item} by {context.name_of(people[0])}", "it is the pet's")
+    able = show.pets if performers == "pets" else [who for who in show.characters if who == performers]
+    if able and len(people) == 1:
+        expect(people[0] in able, f"a {item} by {context.name_of(people[0])}", f"it is by {listed(able)}")
     is_a_pets = people and set(show.pets) >= set(people) and show.items[item].kind == "performance"
     if is_a_pets and item in staged and not performers:
         heard = {line.character for line in context.events(Line) if line.kind == "performance"}

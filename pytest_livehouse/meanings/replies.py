@@ -248,15 +248,21 @@ def answered_in_calls(context: ScenarioContext, **how: Any) -> None:
         all_answered(context)
 
 
-@checks("ignore [viewer comment who abuse text someone]", "Troll is ignored", "荒らしのコメントは無視される")
+@checks(
+    "ignore [viewer comment who abuse text someone all]", "Troll is ignored", "荒らしのコメントは無視される"
+)
 def is_ignored(
     context: ScenarioContext,
     viewer: str = SAME_VIEWER,
     text: str = "",
     comment: bool = False,
     people: Any = (),
+    **how: Any,
 ) -> None:
     """They get no reply, and unless it speaks of their comment, no thanks or welcome."""
+    if "all" in how and "among" not in how:
+        for name in dict.fromkeys(one.username for one in context.sent[context.first_sent :]):
+            is_ignored(context, name, comment=comment)
     sender = next(
         (one.username for one in context.sent if isinstance(one, Comment) and one.text == text), viewer
     )
@@ -298,7 +304,11 @@ def greets(
         expect(wanted in done, f"a {wanted}", listed(done))
     if back and key:
         days = context.house.store.viewer(key).days
-        expect(days > ("comment" in done), "a viewer who has come before", "this is their first day")
+        expect(
+            days > bool({*done} & {"comment", "tip", "membership"}),
+            "a viewer who has come before",
+            "this is their first day",
+        )
     await_welcomes(context)
     lines = [line for line in said_by(context.events(Line), who) if line.kind in ("greeting", "welcome")]
     called = context.latest_from(viewer or SAME_VIEWER).username if viewer or name else ""

@@ -272,6 +272,8 @@ def result_is_shown(context: ScenarioContext, option: str = "", action: str = ""
         said = [words_of(one) for one in lines if one.character in people and words_of(one) in said]
     expect(said, f"a line about {won.name.en}", listed(said or map(words_of, lines), "silence"))
     expect(not context.house.state_of(Votes).owed, "it is carried out", "nobody is free to do it yet")
-    doing = [one.action for one in context.world.characters.values()]
+    cast = context.world.characters
+    doing = [one.action for who, one in cast.items() if len(people) != 1 or who in people]
     if action and not context.time_has_passed:
-        expect({"eat": "cook"}.get(action, action) in doing or action in doing, action, listed(doing))
+        is_for_all = action == "eat" and "cook" in doing and len(people) != 1
+        expect(is_for_all or action in doing, action, listed(doing))
