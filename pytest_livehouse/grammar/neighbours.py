@@ -203,6 +203,8 @@ def _of_people(tokens: list[Token], at: int) -> Senses | None:
         return {"crowd": senses["crowd"]}
     if text == "reads" and "who" in last.senses and any_has(tokens, "room", "asleep", "action"):
         return {ASIDE: True}  # and not as a banner reads
+    if {"wake", FILLER} <= senses.keys() and any_has(tokens[:at], "asleep", "lasting"):
+        return {"wake": True}  # here 起きる is not to happen
     if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:
         return {"awake": True}
     if text in ("full", "whole") and "name" in following.senses:

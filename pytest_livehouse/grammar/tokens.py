@@ -39,6 +39,8 @@ _MEANS = {
     "name",
     "platform",
     "room",
+    "reply",
+    "thank",
 }  # で after one of these is `in` or `by`
 _CUT_SHORT = re.compile("な(?:い|かっ|く[てな、])|より|から")  # no small word may end inside one of these
 _SMALL_WORDS = {FILLER, ENDING}

@@ -94,6 +94,7 @@ def owns(
     beforehand: bool = False,
     air: bool = False,
     stay: bool = False,
+    handled: bool = False,
     gained: bool = False,
     fresh: bool = False,
     now: bool = False,
@@ -111,6 +112,8 @@ def owns(
         rooms = [one.room for one in context.events(SceneStarted) if one.id == item]
         expect(not (room and rooms) or room in rooms, room, listed(rooms))
         return is_performed(context, item, bound, people, air=air or arrive)
+    if air and handled:
+        raise BadInput(f"say that they buy, own or use the {item}")
     expect(_suits(context, item, people), f"something of {listed(people)}'s", f"{item} is for the humans")
     if beforehand:
         expect(item in context.before.inventory, f"{item} before the When", listed(context.before.inventory))

@@ -48,6 +48,8 @@ def measure(
         if "before" in how and level in ("high", "low"):
             trend = "up" if level == "high" else "down"
         elif not bound:
+            if "become" in how and "not" not in how and not context.setting_up and level in ("high", "low"):
+                expect(now > before if level == "high" else now < before, f"{what} to become {level}", actual)
             bound = Bound(edges[0], edges[1], level.replace("_", " the "))
     values = [read(one) for one in context.all_along] if context.tracking else [before, now]
     if (trend or delta) and "not" not in how:

@@ -14,8 +14,10 @@ from pytest_livehouse.grammar.meaning import checks
 
 def receipt_of(context: ScenarioContext, viewer: str) -> Receipt:
     message = context.latest_from(viewer) if viewer else context.tip
-    if not (receipt := whole_tip(context.house.store, message.key)):
-        raise BadInput(f"the latest thing that {message.username} sent is not a tip")
+    theirs = (one for one in reversed(context.sent) if one.viewer_key == message.viewer_key)
+    tip = next((one for one in theirs if isinstance(one, Tip)), message)
+    if not (receipt := whole_tip(context.house.store, tip.key)):
+        raise BadInput(f"{message.username} has sent no tip")
     return receipt
 
 
@@ -74,11 +76,19 @@ def is_credited(
     again: bool = False,
     gift: str = "",
     whole: bool = False,
+    all_: bool = False,
+    balance: bool = False,
+    credited: bool = False,
 ) -> None:
     receipt = _of_gift(receipt_of(context, viewer), gift)
     expect(
         not (whole and receipt.corrected_lc < 0), "all of it", f"{receipt.corrected_lc:,} LC was corrected"
     )
+    if balance and not credited and receipt.item_id:
+        price = context.factory.show.items[receipt.item_id].price
+        expect(
+            not (all_ or whole) and price < receipt.lc, "it in the balance", f"it bought {receipt.item_id}"
+        )
     if trend == "change":
         raise BadInput("the change stays in the house's balance. Say how much that is.")
     if trend == "down":
