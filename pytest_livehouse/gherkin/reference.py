@@ -13,6 +13,7 @@ from pytest_livehouse.grammar.meaning import meanings
 from pytest_livehouse.plan import configured_app
 
 _JAPANESE_KEYWORDS = {"given": "前提", "when": "もし", "then": "ならば"}
+_SMALL_WORDS = ("filler", "aside", "framing", "ending")  # lists whose words do not mean the same
 
 
 SUBJECTS = {  # what each is about, and its modules among the meanings and the set wordings
@@ -61,7 +62,7 @@ def sections(mechanics: tuple[Mechanic, ...] = ()) -> Iterator[tuple[str, list[s
     words = data()["words"] | data()["compounds"]
     yield (
         "words: Words that mean the same",
-        [", ".join(split(words[name])) for name in words if name not in ("filler", "ending")],
+        [", ".join(split(words[name])) for name in words if name not in _SMALL_WORDS],
     )
 
 

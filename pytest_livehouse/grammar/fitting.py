@@ -27,7 +27,7 @@ _NOTED = (
     "meal", "back", "earn", "leads", "led", "daily", "eve_of", "stopped", "for_whom",
     "always", "wage", "alike", "alert", "every_one", "till", "later", "lasting", "begins", "degree",
     "about", "credited", "going", "gained", "instead", "handled", "one_line",
-    "per_cycle", "resumed", "plural",
+    "per_cycle", "resumed", "plural", "asking", "definite",
 )  # fmt: skip
 _DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}

@@ -115,6 +115,12 @@ def _of_claims(tokens: list[Token], at: int) -> Senses | None:
     )
     if is_a_predicate or is_handed_back or is_finished or is_said:
         return senses | {"claim": True}
+    if "question" in senses and (following.text == "で" or near(tokens, at - 2).text == "with"):
+        return senses | {"asking": True}  # the reply is one, and does not answer one
+    if "reply" in senses and (following.text == "は" or (last.text == "the" and following.text in _COPULAS)):
+        return senses | {"definite": True}
+    if text == "出" and last.text == "を" and "item" in near(tokens, at - 2).senses:
+        return senses | {"handled": True}
     if "attempt" in senses and ASIDE in senses and following.text == "to":
         return {ASIDE: True}  # `wants to buy` is no viewer's wish
     if text.lower() == "rose" and last.text in ("a", "the"):

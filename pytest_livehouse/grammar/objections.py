@@ -3,7 +3,7 @@
 import re
 
 from livehouse.core.errors import BadInput
-from pytest_livehouse.grammar.lexicon import Several, Token
+from pytest_livehouse.grammar.lexicon import FILLER, Several, Token
 from pytest_livehouse.grammar.neighbours import any_has, is_last, near
 
 _GETTING = ("もら", "貰", "受け")
@@ -15,20 +15,26 @@ _PAID_TO = re.compile(
 _PERFECT = re.compile(r"\b(?:has|have|had) (?:been|had|held|\w+ed)\b")
 _MUTUAL = ("each other", "one another", "お互い", "互い")
 _DEARER = ("more expensive", "dearer", "pricier", "higher")
+_IN_CHAT = re.compile("in (?:the )?(?:live )?chat|チャット(?:欄)?[でに]|コメント欄[でに]")
+# After a verb: it is only begun, about to be done, or forced on someone.
+_NOT_JUST_DONE = re.compile(
+    ".{0,2}?(?:かけ|ところ(?:だ|で[あす]|$)|[わかたまばら]され|させられ)|買いに(?:行|い[くっ])"
+)
 _STILL_TO_DO = re.compile("still (?:has|have|needs?) to|yet to")
 
 
 def refuse_objectionable(tokens: list[Token], checking: bool) -> None:
     for at, token in enumerate(tokens):
-        if advice := _objection(tokens, at, checking) or (checking and _objection_to_a_check(tokens, at)):
-            raise BadInput(f"{token.text} cannot be read here. {advice}")
+        for objection in (_to_any_step, _to_a_check, _to_a_verb) if checking else (_to_any_step, _to_a_deed):
+            if advice := objection(tokens, at):
+                raise BadInput(f"{token.text} cannot be read here. {advice}")
 
 
 def _outline(tokens: list[Token]) -> str:
     return " ".join("#" if "money" in one.senses else one.text for one in tokens)
 
 
-def _objection_to_a_check(tokens: list[Token], at: int) -> str:
+def _to_a_check(tokens: list[Token], at: int) -> str:
     (text, senses), later = tokens[at], tokens[at + 1 :]
     if at == 0 and senses.keys() == {"viewer"} and _PAID_TO.match(_outline(later)):
         return "Viewers send money, and the house gets it."
@@ -39,7 +45,9 @@ def _objection_to_a_check(tokens: list[Token], at: int) -> str:
         return "Let that time pass in a When, and then write `the whole time`."
     if text in _DEARER and any_has(tokens, "buy") and not any_has(tokens, "pivot", "before"):
         return "Say than what."
-    if text.endswith("たまま") and any_has(later[:1], "item") and not any_has(later, "thank"):
+    is_one_doer = text in ("while", "ながら") and sum("who" in one.senses for one in tokens) == 1
+    is_at_once = is_one_doer and any_has(tokens[:at], "action") and any_has(later, "action", "asleep")
+    if is_at_once or (text.endswith("たまま") and any_has(later[:1], "item") and not any_has(later, "thank")):
         return "Each of the cast does one thing at a time."
     if text in ("ではなく", "代わりに") and any_has(tokens[:at], "who") and any_has(later, "who"):
         return "Give each of them a step."
@@ -69,6 +77,41 @@ def _objection_to_a_check(tokens: list[Token], at: int) -> str:
     return ""
 
 
+def _to_a_verb(tokens: list[Token], at: int) -> str:
+    (text, senses), later = tokens[at], tokens[at + 1 :]
+    if senses.keys() & {"thank", "reply", "greet"}:
+        if any(_IN_CHAT.fullmatch(one.text) for one in (near(tokens, at - 1), *later)):
+            return "The cast speak on the stream, and write nothing in chat."
+        is_listed = [*map(_kind, later)] == ["viewer", "list", "who"]
+        if is_listed and text.isascii():
+            return "The cast thank, answer and greet viewers."
+    if senses.keys() & {"action", "buy", "say"} and not text.isascii():
+        ending = "".join(one.text for one in later)
+        if _NOT_JUST_DONE.match(text[-1] + ending) and all(map(_is_small, later)):
+            return "Say what happens, in the plain form of the verb."
+        if "buy" in senses and "あげ" in ending and any(_is_given_to(tokens, place) for place in range(at)):
+            return "Viewers give things to the house."
+    is_the_casts = near(tokens, at - 1).text.lower() == "they" and text.startswith(("ask", "request"))
+    is_the_casts |= text in ("ほしが", "欲しが")
+    if is_the_casts and any_has(tokens, "item") and not any_has(tokens, "viewer", "tip"):
+        return "Only viewers wish for things. Say who does."
+    is_moved = text.startswith("持っ") and "".join(one.text for one in later).startswith(("ていく", "て行"))
+    return "Say that they buy, own or use it." * is_moved
+
+
+def _is_small(token: Token) -> bool:
+    return FILLER in token.senses or "not" in token.senses
+
+
+def _kind(token: Token) -> str:
+    return next((name for name in ("viewer", "who", "list") if name in token.senses), "")
+
+
+def _is_given_to(tokens: list[Token], at: int) -> bool:
+    after = [one.text for one in tokens[at + 1 : at + 3] if one.text != "さん"]
+    return "viewer" in tokens[at].senses and after[:1] == ["に"]
+
+
 def _is_the_source(tokens: list[Token], at: int) -> bool:
     later = [one for one in tokens[at + 1 :] if one.text != "さん"]
     if (
@@ -81,7 +124,7 @@ def _is_the_source(tokens: list[Token], at: int) -> bool:
     return is_subject and not any_has(later, "gained", "earn") and near(later, 0).text not in ("is", "are")
 
 
-def _objection(tokens: list[Token], at: int, checking: bool) -> str:
+def _to_any_step(tokens: list[Token], at: int) -> str:
     (text, senses), last = tokens[at], near(tokens, at - 1)
     if text.startswith("出") and last.text in ("から", "を") and "room" in near(tokens, at - 2).senses:
         return "Say which room they are in."
@@ -93,11 +136,11 @@ def _objection(tokens: list[Token], at: int, checking: bool) -> str:
         return "Say what happens, and not what is wished or likely."
     if tokens[at].is_group and senses["who"].any and last.text in ("exactly", "only", "just"):
         return "Name the one, as in `only Sara`."
-    if checking:
-        is_one_doer = sum("who" in one.senses for one in tokens) == 1
-        has_two_deeds = any_has(tokens[:at], "action") and any_has(tokens[at + 1 :], "action", "asleep")
-        is_at_once = text in ("while", "ながら") and is_one_doer and has_two_deeds
-        return "Each of the cast does one thing at a time." if is_at_once else ""
+    return ""
+
+
+def _to_a_deed(tokens: list[Token], at: int) -> str:
+    (text, senses), last = tokens[at], near(tokens, at - 1)
     if text.startswith(_GETTING) and last.text == "を" and "amount" in near(tokens, at - 2).senses:
         is_the_viewers = "viewer" in tokens[0].senses and near(tokens, 1).text in ("が", "は")
         return "Viewers send money, and the house gets it." * is_the_viewers

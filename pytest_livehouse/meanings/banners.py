@@ -13,10 +13,14 @@ from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import tips
 
 
-def _seen_banner(context: ScenarioContext, tip_key: str) -> Banner:
+def _seen_banner(context: ScenarioContext, tip_key: str, still: bool) -> Banner:
+    """A tip's step lets its banner air, so it is `now` on the screen until more time has passed."""
     banner, shown = tips.banner_of(context, tip_key), context.events(BannerShown, ever=True)
     is_seen = any(tip_key in one.tip_keys and not one.unseen for one in shown)
     expect(is_seen, "a banner on the screen", "no screen has shown it")
+    if still and context.time_has_passed:
+        slot = context.world.air.banner
+        expect(slot and tip_key in slot.tip_keys, "a banner on the screen now", "it has gone")
     return banner
 
 
@@ -47,10 +51,11 @@ def has_effects(
     only: bool = False,
     negated: bool = False,
     handled: bool = False,
+    now: bool = False,
 ) -> None:
     if handled:
         raise BadInput("say that it is shown, or that it is not")
-    banner = _seen_banner(context, receipt_of(context, viewer).key)
+    banner = _seen_banner(context, receipt_of(context, viewer).key, now and not negated)
     wanted, shown = set(effects), set(banner.effects)
     holds = wanted == shown if only else wanted & shown if negated else wanted <= shown
     expect(
@@ -99,6 +104,8 @@ def banner_shows(
     only: bool = False,
     comment: bool = False,
     whole: bool = False,
+    now: bool = False,
+    negated: bool = False,
 ) -> None:
     if anonymous and not any(isinstance(one, Tip) for one in context.sent):
         context.await_replies()
@@ -109,7 +116,7 @@ def banner_shows(
     if count := bound or times:
         return expect_within(count, len(context.events(Banner, ever=only or "only" in str(count))))
     receipt, show = receipt_of(context, viewer), context.factory.show
-    banner = _seen_banner(context, receipt.key)
+    banner = _seen_banner(context, receipt.key, now and not negated)
     bought = show.items[banner.item_id].name if banner.item_id else None
     message = tips.message_on(context, banner)
     if only and (name or comment):

@@ -72,6 +72,7 @@ def does_action(
     begins: bool = False,
     corrected: bool = False,
     backward: bool = False,
+    for_whom: bool = False,
 ) -> None:
     """At any time since the latest When. `is eating` is about now."""
     await_cycle(context)
@@ -79,6 +80,8 @@ def does_action(
     guests = show.pets_called(show.actions[action].invites)
     if guests and (leads if who in guests else led):
         raise BadInput(f"this is the wrong way round: only a human can {action} {listed(guests)}")
+    if for_whom and others and not show.actions[action].invites:
+        raise BadInput(f"nobody can {action} for another. Leave out whom it is for.")
     if action == "sleep" and ever and not negated:
         expect(not household.got_up(context, who), "unbroken sleep", f"{context.name_of(who)} got up")
     for one in (who, *others):

@@ -14,6 +14,10 @@ _TELLER = re.compile(r'^"[^"]*" told you "')
 _SELF = "i"
 _PASSIVE = re.compile(r"\bby\b|[らさわかたまなば]れ[たるてま]")
 _NAMING = re.compile(r"\b(?:is|are|was|called|named)\b")  # which reads the same either way round
+_TO_COME = re.compile(r"(?i)\b(?:will|going to|tomorrow|tonight|next|soon)\b|['’]ll\b|予定|明日|来[週月年]")
+_GONE_BY = re.compile(
+    r"(?i)\b(?:yesterday|last|ago|got|was|were|had|\w{3,}ed)\b|昨日|先[週月]|ました|[っし]た"
+)
 _CASE = re.compile("([一-龥ァ-ヶー]+|[a-z]+)(?:さん|くん|ちゃん)?([がはをに])")
 
 
@@ -28,7 +32,8 @@ def states(memory: str, topic: Topic) -> bool:
         if (
             -1 not in places
             and places[:1] <= places[-1:]
-            and not _has_other_roles(".".join(sentences), topic)
+            and not _has_other_roles(said := ".".join(sentences), topic)
+            and not (_TO_COME.search(topic.text) and _GONE_BY.search(said) and not _TO_COME.search(said))
         ):
             is_a_subject = len(words) < 2 and not topic.denied
             if is_a_subject or any(map(_DENIAL.search, sentences)) == topic.denied:

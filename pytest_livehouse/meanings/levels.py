@@ -102,7 +102,7 @@ def _check_its_manner(what: str, values: list[int], how: dict[str, Any], top: fl
         "gradual": (len(set(values)) > 2, "in several steps"),
     }.get(degree or "", (True, ""))
     expect(holds, f"{what} to move {wanted}", listed(values))
-    if "lasting" in how and how.keys().isdisjoint({"bound", "money", "target"}):
+    if degree == "gradual" or ("lasting" in how and how.keys().isdisjoint({"bound", "money", "target"})):
         expect(values in (sorted(values), sorted(values)[::-1]), f"{what} to move one way", listed(values))
 
 

@@ -5,7 +5,15 @@ from typing import Any
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Blocked, Heard, Line
 from livehouse.core.inputs import Comment, Gesture
-from pytest_livehouse.context import Message, ScenarioContext, expect, expect_within, listed, words_of
+from pytest_livehouse.context import (
+    Message,
+    ScenarioContext,
+    expect,
+    expect_within,
+    listed,
+    mentions,
+    words_of,
+)
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
@@ -56,6 +64,8 @@ def replies(
     worded: bool = False,
     alert: bool = False,
     abuse: Any = False,
+    asking: bool = False,
+    definite: bool = False,
     negated: bool = False,
 ) -> None:
     """Quoted words are the comment's, unless the reply `says` them. An answer that is due is waited for."""
@@ -78,10 +88,13 @@ def replies(
         if lang in ("", comments.language_of(line))
         and (not name or (line.comment and called(line.comment.name) in words_of(line)))
         and not (air and line.unseen)
+        and (not asking or mentions(words_of(line), ["?"]))
         and not (alert if line.emotion == "tired" else drowsy)
     ]
     if count := times or bound or crowd:
         return expect_within(count, len(fitting))
+    if definite and lang and not (viewer or negated) and len({*map(comments.language_of, lines)}) > 1:
+        raise BadInput("the replies are in both languages. Say whose is meant.")
     if only and (others := [line for _, line in comments.replies(context) if line not in fitting]):
         expect(False, "no other reply", told(others))
     wanted = [
@@ -90,6 +103,7 @@ def replies(
         lang and f"in {lang}",
         (text or item) and f"with {text or item}",
         "by name" * name,
+        "that asks something" * asking,
     ]
     expect(fitting, " ".join(filter(None, wanted)), told(lines, comments.why_unanswered(context)))
 

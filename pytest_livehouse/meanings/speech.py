@@ -209,6 +209,10 @@ def thanks(
         if item and viewer:
             given_for = _given_for(context, keys)
             expect(item in given_for, f"{item} from {tipper.username}", listed(given_for, "no item"))
+        if "comment" in how:
+            sent = [one for one in context.sent if one.viewer_key == tipper.viewer_key]
+            has_words = any(isinstance(one, Comment) or getattr(one, "message", "") for one in sent)
+            expect(has_words, f"words from {tipper.username}", "the tip had none")
         if "fund" in how:
             paid_in = [one.fund_item_id for one in context.house.store.tips() if one.key in keys]
             expect(any(paid_in), f"a fund that {tipper.username} paid into", "none")
