@@ -284,3 +284,33 @@ def test_a_hundred_tips_a_day_leave_no_pile_and_little_idle_and_each_did_somethi
 )
 def test_a_tip_buys_what_it_says_that_it_is_for(house, yen, message, item_id):
     assert house.tip("youtube", yen, message=message).item_id == item_id
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "finish the piano!",
+        "これでピアノ完成！",
+        "ピアノあと少し！",
+        "for the fund",
+        "nice cake. Just save it",
+        "貯金して",
+    ],
+)
+def test_a_tip_that_speaks_of_the_fund_or_of_saving_goes_into_it(house, message):
+    house.tip("youtube", 10_000, message="ピアノ買って")
+    receipt = house.tip("youtube", 1000, message=message)
+    assert (receipt.item_id, receipt.fund_item_id, house.world.funds["piano"].lc) == (None, "piano", 11_000)
+
+
+@pytest.mark.parametrize(
+    ("message", "item_id"),
+    [
+        ("don't buy anything", None),
+        ("何も買わなくていいよ", None),
+        ("buy a cake, and save it for Sunday", "cake"),
+    ],
+)
+def test_a_tip_to_be_saved_buys_only_what_it_asks_for(house, message, item_id):
+    assert house.tip("youtube", 1000, message=message).item_id == item_id
+    assert house.world.balance == (0 if item_id else 1000)

@@ -29,7 +29,7 @@ class Purpose(Entry, frozen=True):
     """What a tip can be for without naming an item, as one is `for Eve`."""
 
     words: tuple[str, ...]
-    items: tuple[str, ...]
+    items: tuple[str, ...]  # with none, it is for saving
 
     def is_in(self, folded_message: str) -> bool:
         return any(
@@ -48,12 +48,16 @@ def choose(
     lc: int,
     wish: Wish | None,
     refused: Collection[str] = (),
-    fitting: Collection[str] = (),
+    purpose: Purpose | None = None,
 ) -> Choice:
     """The first rule that matches decides. The house never picks what the message has `refused`."""
     wished = show.items.get(wish.item_id) if wish else None
-    if wish is None or wished is None or not (wish.asked or _is_near(wished, lc)):
-        if fitting and (apt := _dearest(show, world, lc, {*refused, *show.items.keys() - set(fitting)})):
+    is_meant = wish and (wish.asked or wish.item_id in world.funds)  # "finish the piano!"
+    if purpose and not purpose.items and not is_meant:
+        return Choice(fund_item_id=_leading_fund(world, refused))
+    if wish is None or wished is None or not (is_meant or _is_near(wished, lc)):
+        unfitting = show.items.keys() - set(purpose.items) if purpose else ()
+        if purpose and (apt := _dearest(show, world, lc, {*refused, *unfitting})):
             return _buy(world, apt)
         for item_id in world.inventory:
             item = show.items.get(item_id)
@@ -73,7 +77,7 @@ def choose(
 
 def _unwished(show: Show, world: World, lc: int, refused: Collection[str]) -> Choice:
     """With the shelves full, it goes to the leading fund, or begins one for the cheapest outing."""
-    leading = next((id for id in funds_by_lead(world) if id not in refused), None)
+    leading = _leading_fund(world, refused)
     if lc < show.rules.buying_lc:
         return Choice(fund_item_id=leading)
     if item_id := _dearest(show, world, lc, refused):
@@ -91,6 +95,10 @@ def is_available(world: World, item_id: str, item: Item) -> bool:
 def funds_by_lead(world: World) -> list[str]:
     """The items that have a fund, the one with the most money first."""
     return sorted(world.funds, key=lambda item_id: -world.funds[item_id].lc)
+
+
+def _leading_fund(world: World, refused: Collection[str]) -> str | None:
+    return next((id for id in funds_by_lead(world) if id not in refused), None)
 
 
 def _is_near(item: Item, lc: int) -> bool:

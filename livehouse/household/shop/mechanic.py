@@ -118,8 +118,8 @@ def _choose_for(step: Step, settling: Settling) -> None:
         wish = _recent_wish(step, step.store.viewer(receipt.viewer_key)) or wish
     refused = step.compiled.wishes.read(receipt.message)[1] if receipt.message else ()
     purposes, folded = Shop.data(step.show).purposes.values(), fold(receipt.message)
-    fitting = next((one.items for one in purposes if one.is_in(folded)), ()) if folded else ()
-    choice = choose(step.show, step.world, receipt.lc, wish, refused, fitting)
+    purpose = next((one for one in purposes if one.is_in(folded)), None) if folded else None
+    choice = choose(step.show, step.world, receipt.lc, wish, refused, purpose)
     receipt.item_id, receipt.fund_item_id = choice.item_id, choice.fund_item_id
     receipt.duplicate = choice.duplicate
     receipt.wish_item_id = choice.instead_of or (wish.item_id if wish else None)
