@@ -8,6 +8,7 @@ from livehouse.rules.patterns import WordFinder
 from livehouse.rules.text import fold
 
 _LONGEST_CALL = 48
+_ARTICLE = re.compile(r"(?i)^(?:an?|the|some) (?=\w)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _LAUGHTER = re.compile(r"(?<![a-z])w+$")
 _NUMERALS = tuple(zip("一二三四", "1234", strict=True))
@@ -24,7 +25,9 @@ class Callwords:
     """`words` by what they mean. `padding` may stand around one, as "please" or がいい does."""
 
     def __init__(self, words: Mapping[str, Iterable[str]], padding: Iterable[str]) -> None:
-        self._meanings = {key: id for id, some in words.items() for word in some if (key := _letters(word))}
+        listed = [(word, id) for id, some in words.items() for word in some]
+        bare = [(_ARTICLE.sub("", word), id) for word, id in listed]  # "a movie" is called out as "movie"
+        self._meanings = {key: id for word, id in (*bare, *listed) if (key := _letters(word))}
         self._parts = tuple(sorted({*self._meanings, *filter(None, map(_letters, padding))}, key=len)[::-1])
         self._any_word = WordFinder(self._meanings)
         self._alphabet = {"w", *"".join(self._parts), *dict(_NUMERALS)}

@@ -52,6 +52,12 @@ def test_only_a_call_is_a_vote(text, meant):
     assert WORDS.meaning_of(text) == meant
 
 
+def test_an_option_is_called_out_with_any_article_or_none():
+    words = Callwords({"film": ["a movie"], "game": ["The game"]}, DATA.padding)
+    calls = ("movie!", "I vote for the movie", "a game please")
+    assert [*map(words.meaning_of, calls)] == ["film", "film", "game"]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_vote_opens_only_once_people_have_stayed(seed):
     house = Simulation(seed=seed)
