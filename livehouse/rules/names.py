@@ -23,6 +23,7 @@ _HANDLE_IN_A_LINE = lazy_pattern(r"(?<![A-Za-z0-9_@])@([\w.·-]*\w)")
 _NOTICE = lazy_pattern(r"[@＠【|｜].*")
 # A line loses these before it airs, and would then seem not to hold the name.
 _MARKUP = lazy_pattern(r"[@＠*`:]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
+_LAST_WORD = lazy_pattern("(?<=.)[ _.][^ _.]*$")
 _EDGES = " _-.*~`・·"
 _LONG_CHARS = 24
 
@@ -33,7 +34,7 @@ def spoken_name(name: str) -> str:
     if _UNCHOSEN.fullmatch(name):
         return ""
     if len(name) > _LONG_CHARS and name.endswith("…"):  # it was cut, and nobody says half a word
-        name = name.rpartition(" ")[0] or name[:-1]
+        name = _LAST_WORD.sub("", name[:-1])
     if name.startswith(("@", "＠")):
         trimmed = _trimmed_handle(name[1:])
         return _pronounceable(trimmed if any(map(str.isalpha, trimmed)) else name[1:].replace(".", " "))

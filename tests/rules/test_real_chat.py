@@ -30,6 +30,7 @@ def compiled():
         "🦊🍙": "", "★彡": "彡", "...": "", "👨\u200d👩\u200d👧": "", "🌸さくら🌸": "さくら", "𝓜𝓲𝓪": "Mia",
         "りん@低浮上": "りん", "Ken【公式】": "Ken", "【猫】": "【猫】", "Agent 47": "Agent 47",
         "민지": "민지", "so sleepy…": "so sleepy…", "Alexandria Montgomery-Fitzwilli…": "Alexandria",
+        "@the_real_christopher_montgomer…": "the real christopher",
     }.items(),
 )  # fmt: skip
 def test_the_spoken_part_of_a_name(name, spoken):

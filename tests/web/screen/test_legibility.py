@@ -191,7 +191,7 @@ async def test_paging_never_splits_a_name_and_loses_no_word(screen):
     names = ["夜ふかし、ねこ。まんま", "Mr. Big Cat"]
     lines = [
         {
-            "ja": f"{'あの' * n}{names[0]}さんと田中はな子さん{'本当に' * 9}",
+            "ja": f"{'あの' * n}{names[0]}さんと田中はな子さん、mary ann leeさん{'本当に' * 9}",
             "en": f"{'oh ' * 3 * n}{names[1]}{' yes' * 18}",
         }
         for n in range(3, 25)
@@ -207,7 +207,8 @@ async def test_paging_never_splits_a_name_and_loses_no_word(screen):
         assert len(pages) > 1
         assert "".join(each["ja"] for each in pages) == line["ja"]
         assert " ".join(each["en"] for each in pages) == line["en"]
-        assert all(any(name in each["ja"] + each["en"] for each in pages) for name in names)
+        for name in (*names, "mary ann leeさん"):  # the last is known only by its honorific
+            assert any(name in each["ja"] + each["en"] for each in pages)
 
     screen.tip(names[0], 500)
     screen.say(f"{'あの' * 10}{names[0]}さん{'本当に' * 7}", kind="thanks")
@@ -288,3 +289,14 @@ async def test_long_names_in_a_crowd_can_be_told_apart(screen, layout, count):
         "(nodes) => nodes.filter((one) => one.scrollWidth <= one.clientWidth).map((one) => one.textContent)"
     )
     assert len(set(shown)) == count and (count > 5 or shown == names)
+
+
+@pytest.mark.parametrize("layout", [PHONE, (960, 540)])
+async def test_a_long_handle_is_whole_on_the_largest_banner(screen, layout):
+    page = await screen.open(layout)
+    for name in ("@christopher_montgomery1987", "@田中家の三男坊チャンネル登録よろしく"):
+        screen.tip(name, 5000, item_id="wagyu", message="love you guys")
+        await screen.wait()
+        await assert_legible(page)
+        whole = "(one) => one.scrollWidth <= one.clientWidth + 2 && one.textContent"
+        assert await page.locator(".banner .who").evaluate(whole) == name

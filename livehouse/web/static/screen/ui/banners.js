@@ -1,6 +1,21 @@
 // The banner of a tip, and the counter of a gift streak.
 
-import { byId, el, fill, fit, fundName, grouped, icon, inBoth, itemIcon, itemName, setText, shorten } from "./dom.js";
+import {
+  byId,
+  el,
+  fill,
+  fit,
+  fitDownTo,
+  fundName,
+  grouped,
+  icon,
+  inBoth,
+  itemIcon,
+  itemName,
+  setText,
+  shorten,
+  spills,
+} from "./dom.js";
 import { inPages } from "./pages.js";
 import { paid } from "./prices.js";
 
@@ -13,12 +28,20 @@ const MESSAGE_PAGE_CHARS = 72;
 const LEAST_PAGE_MS = 2500;
 const MOST_ROWS = { shared: 5, crowd: 10 };
 const LEAST_NAME_CHARS = 5;
+const LEAST_NAME_SHARE = 0.45;
 
 // From the middle, since it is often the end that tells two names apart.
 function elided(name, most) {
   const letters = [...name];
   const head = Math.ceil(most / 2);
   return letters.length > most ? `${letters.slice(0, head).join("")}…${letters.slice(head + 1 - most).join("")}` : name;
+}
+
+// It is what they paid to see, so it shrinks further than other words before any of it goes.
+function fitName(node) {
+  const name = node.textContent;
+  fitDownTo(node, LEAST_NAME_SHARE);
+  for (let most = name.length; most >= LEAST_NAME_CHARS && spills(node); most--) setText(node, elided(name, most));
 }
 
 // Names stay whole while there are rows for them.
@@ -101,7 +124,10 @@ export class Banners {
     document.body.dataset.banner = banner.dataset.size = tips[0].size;
     fill(byId("banner-slot"), banner);
     if (tips.length > 1) fitNames(banner.querySelector(".tippers"), isCrowd ? MOST_ROWS.crowd : MOST_ROWS.shared);
-    else banner.querySelectorAll(".words, .caption, .who").forEach(fit);
+    else {
+      banner.querySelectorAll(".words, .caption").forEach(fit);
+      fitName(banner.querySelector(".who"));
+    }
   }
 
   single(tip) {

@@ -11,7 +11,9 @@ const BESIDE_PX = 72;
 
 // A bubble holds the opening sentence, or failing that the opening clause.
 function opening({ ja, en }) {
-  const [text, most] = ja ? [ja, MOST_CHARS.ja] : [en, MOST_CHARS.en];
+  const text = ja || en;
+  // Latin letters, as of a name, are about half as wide.
+  const most = ja ? MOST_CHARS.ja + Math.floor(ja.slice(0, MOST_CHARS.en).replace(/[^ -~]/g, "").length / 2) : MOST_CHARS.en;
   const sentence = /^.{3,}?([。！？!?]+|\.+(?= |$))/u.exec(text)?.[0] ?? text;
   const clause = sentence.length > most && /^(.{3,})[、,]/u.exec(sentence.slice(0, most));
   return clause ? `${clause[1]}…` : shorten(sentence, most);

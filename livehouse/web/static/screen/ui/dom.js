@@ -59,11 +59,13 @@ export const spills = (node) =>
   node.scrollHeight > node.clientHeight + 2 || node.scrollWidth > node.clientWidth + 2;
 
 // Shrinks the type in `node`, through its --fit, until nothing spills. Returns the share of its size that is left.
-export function fit(node) {
+export const fit = (node) => fitDownTo(node, 0.65);
+
+export function fitDownTo(node, leastShare) {
   node.style.removeProperty("--fit");
   let size = Number(getComputedStyle(node).getPropertyValue("--fit"));
   node.style.setProperty("--fit", size);
-  while (size > 0.65 && spills(node)) node.style.setProperty("--fit", (size -= 0.1));
+  while (size > leastShare && spills(node)) node.style.setProperty("--fit", (size -= 0.1));
   return size;
 }
 

@@ -9,7 +9,7 @@ const PAUSES = [
   [/\s$/, 0.1],
 ];
 // What is never cut: a word of Latin letters, and a name that its honorific gives away.
-const WHOLE = /[!-~]+|[^、。！？!?\s]{1,12}?(さん|ちゃん|くん)/gu;
+const WHOLE = /[!-~][ -~]{0,31}(さん|ちゃん|くん)|[!-~]+|[^、。！？!?\s]{1,12}?(さん|ちゃん|くん)/gu;
 const CLOSING = /^[、。，！？」』）…ー〜]/;
 const words = new Intl.Segmenter("ja", { granularity: "word" });
 
