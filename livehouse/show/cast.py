@@ -11,6 +11,8 @@ from livehouse.show.overlay import Table, is_marked, merged
 from livehouse.show.problems import Field, Problem, require_known
 
 FIRST_BOND = 60
+_BREED = re.compile("(?i)shiba|柴")
+_DOG = re.compile(rf"{_BREED.pattern}|\bdogs?\b|犬")
 _SENTENCE = re.compile(r"(?<=[.!?]) ")
 
 
@@ -27,20 +29,32 @@ def shipped_for(shipped: Table, own: Table) -> Table:
     }
     starts = {id: defaults["pet" if one.get("pet") else "human"] for id, one in cast.items()}
     looks = [id for id, one in shipped["characters"].items() if not one.get("pet")]
-    for number, id in enumerate(id for id, one in cast.items() if not one.get("pet")):
-        starts[id] = starts[id] | {"looks": looks[number % len(looks)]}
+    worn = [one.get("looks", id) for id, one in cast.items()]
     for id, colours in zip(
         [id for id in cast if id not in shipped["characters"]], cycle(defaults["colours"])
     ):
         keys = "sr" if cast[id].get("pet") else "ij"  # the fur, or the top
-        starts[id] = starts[id] | {"colours": {key: colours[key] for key in keys}}
+        starts[id] = starts[id] | {"colours": {key: colours[key] for key in keys} | {"tag": colours["i"]}}
+        if not cast[id].get("pet") and "looks" not in cast[id]:
+            worn.append(least_worn := min(looks, key=worn.count))
+            starts[id] = starts[id] | {"looks": least_worn}
     absent = shipped["characters"].keys() - cast.keys()
     shipped["characters"] = shipped["characters"] | {
         id: starts[id] for id in cast if id not in shipped["characters"]
     }
     if not any(one.get("pet") for one in cast.values()):
         absent |= {"pet", "pets"}
+    if any(shipped["characters"].get(id, {}).get("pet") for id in absent):  # lines also call it by its kind
+        has_a_dog = any(one.get("pet") == "dog" for one in cast.values())
+        shipped["lines"] = _without_words(shipped["lines"], _BREED if has_a_dog else _DOG)
     return _without_mention(shipped, absent) if absent else shipped
+
+
+def _without_words(lines: Table, words: re.Pattern[str]) -> Table:
+    return {
+        who: {pool: [line for line in some if not words.search(str(line))] for pool, some in pools.items()}
+        for who, pools in lines.items()
+    }
 
 
 def _without_mention(shipped: Table, absent: set[str]) -> Table:

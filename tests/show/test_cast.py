@@ -69,6 +69,23 @@ def test_a_cat_is_no_dog(tmp_path):
     assert "walk" not in house.show.actions and "dog_bed" not in house.show.items
 
 
+@pytest.mark.parametrize(("pet", "words"), [("mike", r"(?i)shiba|\bdog|[柴犬]"), ("pochi", "(?i)shiba|柴")])
+def test_those_who_stay_do_not_speak_of_the_pet_that_has_gone(pet, words, tmp_path):
+    lines = load_show(folder_for(f"john sara {pet}", tmp_path)).lines
+    assert not re.search(words, str([[*pools.values()] for pools in lines.values()]))
+
+
+@pytest.mark.parametrize("stays", ["john", "sara"])
+def test_a_newcomer_has_the_looks_that_are_free_and_takes_nobodys_colour(stays, tmp_path):
+    cast = load_show(folder_for(f"{stays} aki", tmp_path)).characters
+    assert {one.looks for one in cast.values()} == {"john", "sara"}
+    assert (
+        cast[stays].colours["tag"]
+        == load_show().characters[stays].colours["tag"]
+        != cast["aki"].colours["tag"]
+    )
+
+
 def test_a_quarrel_is_between_two_of_four(tmp_path):
     house = Simulation(show=folder_for("john sara aki haru", tmp_path, "[bonds]\nharu-aki = { start = 50 }"))
     assert house.world.relationships["aki-haru"] == 50

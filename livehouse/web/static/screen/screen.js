@@ -19,7 +19,6 @@ import { World } from "./world/world.js";
 
 const FIND_CARDS_MS = 500;
 const CARD_BORDER_PX = 8;
-const TAGS = { human: ["#2f7a7c", "#c4453f", "#5d4478", "#3d7049"], pet: ["#b85c1e", "#6d6c82"] };
 
 export class Screen {
   constructor(art, options, report) {
@@ -127,11 +126,7 @@ export class Screen {
   setRoles(roles) {
     this.voice.roles = roles;
     this.sound?.setRoles(roles);
-    const counts = { human: 0, pet: 0 };
-    for (const [id, { pet, colours }] of Object.entries(roles)) {
-      const usual = pet ? TAGS.pet[counts.pet++] : TAGS.human[counts.human++];
-      byId("stage").style.setProperty(`--tag-${id}`, colours.tag ?? usual);
-    }
+    for (const [id, { colours }] of Object.entries(roles)) byId("stage").style.setProperty(`--tag-${id}`, colours.tag);
     document.body.toggleAttribute("data-crowded", Object.keys(roles).length > 3);
     byId("cards").style.setProperty("--cast", Object.keys(roles).length);
   }
