@@ -13,7 +13,7 @@ import pytest
 from livehouse import HOUSEHOLD, App
 from livehouse.core.calls import LLM, Reply, Request
 from livehouse.core.errors import BadInput, LivehouseError, unknown
-from livehouse.core.events import Degraded, Event, SetAside
+from livehouse.core.events import Degraded, Event, Flourish, SetAside
 from livehouse.core.show import Show
 from livehouse.llm.claude import Claude
 from livehouse.llm.recording import Recorder
@@ -42,6 +42,14 @@ def failing_plainly() -> Iterator[None]:
         yield
     except LivehouseError as error:
         fail(str(error))
+
+
+def _missing_pictures(events: Sequence[Event], show: Show) -> list[str]:
+    if not (names := [event.picture for event in events if type(event) is Flourish]):
+        return []
+    from livehouse.web.pictures import missing_pictures
+
+    return [f"a Flourish would show nothing: {problem}" for problem in missing_pictures(names, show)]
 
 
 class _GuardedSimulation(Simulation):
@@ -277,6 +285,8 @@ class HouseFactory:
                     f"the mechanic {event.mechanic} raised {event.error}, and was set aside. The log has the "
                     "traceback. If that is meant, use @pytest.mark.livehouse(set_aside=True)."
                 )
+        if self.houses and not _SHIPPED.issuperset(self.app.mechanics):
+            yield from _missing_pictures(self.events, self.show)
         if self.logged_errors and not (self.plan.logged_errors or self.plan.set_aside):
             yield (
                 f"an error was logged during the scenario: {self.logged_errors[0]}. "

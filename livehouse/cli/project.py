@@ -86,11 +86,17 @@ def check(
 
 def _review(house_app: "App", folder: Path) -> bool:
     """Says whether there were warnings."""
+    from livehouse.household import HOUSEHOLD
     from livehouse.llm.prices import estimate_tokens
     from livehouse.starter.review import first_few, rehearse, review_art, warnings_about
 
     show = house_app.load_show()
     warnings = [*house_app.unread_tables(), *warnings_about(show), *review_art(show)]
+    if {one.name for one in HOUSEHOLD}.isdisjoint(one.name for one in house_app.mechanics):
+        warnings.append(
+            "the app has none of the household's mechanics, so nobody decides, answers or thanks. "
+            "To add to them, write mechanics=[*HOUSEHOLD, ...]"
+        )
     requests = rehearse(house_app)
     for warning in first_few(warnings):
         print(f"warning: {warning}")

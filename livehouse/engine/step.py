@@ -27,6 +27,7 @@ from livehouse.rules import running_order
 from livehouse.rules.begging import is_begging
 from livehouse.rules.compiled import CompiledShow
 from livehouse.rules.memory import RECENT_LINES, Memories
+from livehouse.show.texts import names_in, with_cast_names
 from livehouse.store import Store
 
 S = TypeVar("S", covariant=True)
@@ -200,9 +201,11 @@ class Step(Struct, gc=False):
         return shown
 
     def say(self, who: str, ja: str, en: str, *, emotion: str = "", source: Source = "rules") -> bool:
-        """A human's line, through the gate. Says whether it passed."""
+        """A human's line, through the gate. An id in braces is that name. Says whether it passed."""
         if who not in self.show.humans:
             raise unknown("speaker", who, self.show.humans)
+        ja = with_cast_names(ja, names_in(self.show, "ja"))
+        en = with_cast_names(en, names_in(self.show, "en"))
         if said := self.airable(Said(ja, en), source):
             self.air(who, said, "dialogue", source, emotion and emotion_of(emotion))
         return said is not None

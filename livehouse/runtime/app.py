@@ -65,10 +65,15 @@ class App:
             Problem(
                 ("mechanics", name), f"is not read (is --app missing?): {unknown('mechanic', name, names)}"
             )
-            for name in show.mechanics
-            if name not in names and name not in load_show().mechanics
+            for name in tables_of_others(show, self.mechanics)
         ]
         return [f"{culprit(problem, layers_of(show))}: {problem}" for problem in problems]
+
+
+def tables_of_others(show: Show, mechanics: Sequence[Mechanic]) -> list[str]:
+    """The mechanics for which the show has a table of its own, and which are not among these."""
+    known = {*load_show().mechanics, *(one.name for one in mechanics)}
+    return [name for name in show.mechanics if name not in known]
 
 
 @lru_cache(maxsize=32)

@@ -77,6 +77,11 @@ def names_in(show: Show, language: str) -> dict[str, str]:
     return names | ({"pet": pets[0], "pets": listed(pets)} if pets else {})
 
 
+def with_cast_names(text: str, names: Mapping[str, str]) -> str:
+    """Any other braces stay as they are."""
+    return _NAME.sub(lambda match: names.get(match[1], match[0]), text) if "{" in text else text
+
+
 class _Writer:
     def __init__(self, show: Show) -> None:
         self._names = {language: names_in(show, language) for language in ("ja", "en")}
@@ -157,11 +162,7 @@ class _Writer:
         return _BRACES.sub(written, text)
 
     def _plain(self, text: str, language: str) -> str:
-        return (
-            _NAME.sub(lambda match: self._names[language].get(match[1], match[0]), text)
-            if "{" in text
-            else text
-        )
+        return with_cast_names(text, self._names[language])
 
 
 def _require_both(field: Field, ja: str, en: str) -> None:

@@ -1,14 +1,16 @@
 """Parses the show's art: palettes, character grids, PNGs and the floor plan."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from livehouse.core.errors import BadInput
+from livehouse.core.errors import BadInput, unknown
 from livehouse.core.show import ROOMS, Room, Show
 from livehouse.plumbing.files import parse_json
+from livehouse.web.art import read_art
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -128,6 +130,18 @@ def unused_or_missing(pictures: Pictures, files: Mapping[str, str], show: Show) 
     for who, character in show.characters.items():
         if f"{character.looks}.head" not in pictures.grids:
             yield f"characters.{who}.looks: there is no picture named {character.looks}.head"
+
+
+def missing_pictures(names: Iterable[str], show: Show) -> list[str]:
+    """The page draws nothing for such a name."""
+    known = _names_in(show)
+    return [str(unknown("picture", name, known)) for name in dict.fromkeys(names) if name not in known]
+
+
+@lru_cache(maxsize=4)
+def _names_in(show: Show) -> list[str]:
+    pictures = parse_art(read_art(show.folders))
+    return [*pictures.grids, *pictures.pngs]
 
 
 def _plan(text: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pytest_bdd.steps import StepFunctionContext
 from livehouse import Mechanic
 from livehouse.core.errors import BadInput
 from livehouse.core.show import Show
+from livehouse.runtime.app import tables_of_others
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.vocabulary import readings, steps_for
 from pytest_livehouse.grammar.joining import UNKNOWN
@@ -68,6 +69,8 @@ def why_unknown(
             "The nearest steps are:",
             *(f"  {one}" for one in list(dict.fromkeys(nearest))[:_SUGGESTIONS]),
         ]
+    for name in tables_of_others(show, mechanics)[:1]:
+        lines.append(f"If it is a step of the mechanic {name}, put `livehouse_app = app:app` in pytest.ini.")
     return "\n  ".join([*lines, "`livehouse steps` lists what steps can say."])
 
 

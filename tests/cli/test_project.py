@@ -200,6 +200,12 @@ def test_a_table_that_no_mechanic_reads_fails_a_strict_check(no_features):
     assert App(mechanics=[]).unread_tables() == []
 
 
+def test_check_warns_of_an_app_that_left_the_household_out(no_features):
+    write("bare_app.py", "from livehouse import App\napp = App(mechanics=[])")
+    result = run("check", "--strict", "--app", "bare_app:app")
+    assert result.exit_code == 1 and "mechanics=[*HOUSEHOLD, ...]" in result.stdout
+
+
 @pytest.mark.parametrize(
     ("method", "body", "cause"),
     [

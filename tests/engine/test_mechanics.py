@@ -293,3 +293,15 @@ def test_its_data_is_checked_with_the_file_and_field(show_with):
 def test_a_mistake_in_an_app_is_named(mechanics, cause):
     with pytest.raises(BadInput, match=cause):
         App(mechanics=mechanics)
+
+
+def test_an_id_in_braces_is_said_as_the_name():
+    class Caller(Mechanic):
+        @on(Banner)
+        def call(self, step, state, banner):
+            step.say("john", "{sara}、見て。", "Look, {sara}.")
+
+    house = Simulation(app=App(mechanics=[Caller()]))
+    house.tip()
+    house.wait(10)
+    assert [(line.ja, line.en) for line in house.lines] == [("サラ、見て。", "Look, Sara.")]

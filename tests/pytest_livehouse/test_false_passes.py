@@ -176,3 +176,27 @@ def test_valid_gherkin_runs(project):
     result = project.runpytest()
     result.assert_outcomes(passed=2, failed=1)
     result.stdout.fnmatch_lines(["*expected: 46"])
+
+
+def test_a_flourish_of_no_picture_fails(project):
+    project.write(
+        "test_hearts.py",
+        """
+        import pytest
+        from livehouse import HOUSEHOLD, App, Banner, Mechanic, on
+        from livehouse.core.events import Flourish
+
+        class Hearts(Mechanic):
+            @on(Banner)
+            def float_one(self, step, state, banner):
+                step.emit(Flourish(banner.name, "sara"))
+
+        @pytest.mark.livehouse(app=App(mechanics=[*HOUSEHOLD, Hearts()]))
+        @pytest.mark.parametrize("picture", ["fx.heart", "fx.haert"])
+        def test_it(house, picture):
+            house.tip(username=picture)
+        """,
+    )
+    result = project.runpytest("-o", "livehouse_features=")
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*unknown picture 'fx.haert'. Did you mean fx.heart*"])

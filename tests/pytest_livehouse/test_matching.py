@@ -106,3 +106,11 @@ def test_own_steps_direct_the_same_house_and_llm(project):
         "Given John is keen\nWhen a cycle passes\nThen John is cleaning\nAnd viewers have tipped 50 LC in all"
     )
     result.assert_outcomes(passed=1)
+
+
+def test_an_unknown_step_hints_at_an_app_that_the_show_expects(project):
+    project.write("show/garden.toml", "[mechanics.garden]\nplants = 3")
+    result = project.play("Then the garden has been watered", "-o", "livehouse_show=show")
+    result.stdout.fnmatch_lines(
+        ["*a step of the mechanic garden, put `livehouse_app = app:app` in pytest.ini*"]
+    )
