@@ -89,6 +89,7 @@ class Waiting(Struct, gc=False):
     regular: bool = False
     first_today: bool = False
     gave: str = ""  # the best item that they ever gave
+    topic: str = ""  # if its words alone do not tell
 
 
 class Aside(Struct, frozen=True, gc=False):

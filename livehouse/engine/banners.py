@@ -18,6 +18,7 @@ _ALONE_MS = {"small": 3500, "medium": 6000, "large": 9000}
 _BUSY_MS = {"small": 3000, "medium": 3500, "large": 5000}
 _NOTICE_MS = 2000
 _LEAST_WORDS_MS, _MOST_WORDS_MS = 4500, 20_000  # to read its message, unless another banner waits
+_PAGE_CHARS = 72  # as the screen pages a message
 _LEAST_MS = 1500  # before a larger tip takes its place
 _MOST_ALONE = {"small": 1, "medium": 4, "large": 2}  # with more than this many waiting, they share
 _SHARED, _SHARED_MS = 9, 3000
@@ -69,6 +70,13 @@ def add_words(step: Step, tip_key: str, message: str) -> None:
 
 def _words_ms(message: str) -> int:
     return min(max(text_ms(message), _LEAST_WORDS_MS), _MOST_WORDS_MS)
+
+
+def least_reading_ms(message: str, duration_ms: int) -> int:
+    """How long a banner must stay for its message to be read. Pages are spread over all of `duration_ms`."""
+    if len(message) > _PAGE_CHARS:
+        return max(_words_ms(message), duration_ms)
+    return max(text_ms(message), _LEAST_MS)
 
 
 def add_test(step: Step, banner: Banner) -> None:

@@ -11,7 +11,7 @@ from livehouse.core.view import Panel, PanelRow
 from livehouse.core.world import World
 from livehouse.engine import Mechanic, Step, on, timer
 from livehouse.household import speech
-from livehouse.household.chat.mechanic import claim_comment
+from livehouse.household.chat.mechanic import claim_comment, give_topic
 from livehouse.household.free_play import is_first_time
 from livehouse.rules.callwords import Callwords
 from livehouse.rules.text import fold
@@ -48,6 +48,8 @@ class Pats(Mechanic):
         pet = named if named in show.pets else show.pets[0]
         if state.shown and not heard.newcomer:  # the first of a spell is answered, as any comment may be
             claim_comment(step, heard.comment.key)
+        elif not heard.newcomer:
+            give_topic(step, heard.comment.key, "pat")
         state.shown[pet] = show.characters[pet].name
         step.set_timer(self.take_down, _SPELL_MS)
         if state.day != (today := day_number(step.house_ms)):

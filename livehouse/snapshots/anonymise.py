@@ -77,7 +77,7 @@ _RULES: dict[type[Struct], dict[str, Rule]] = {
     LLMStatus: _fields(drop="detail"),
     Pending: _fields(id="kind", key="tip_keys", drop="topic", unknown="subject details"),
     Supporter: _fields(key="viewer_key", name="name", id="item_id"),
-    Waiting: _fields(key="viewer_key", words="folded", id="mentions gave"),
+    Waiting: _fields(key="viewer_key", words="folded", id="mentions gave topic"),
     Quote: _fields(key="key", id="platform", name="name", words="text"),
     Receipt: _fields(
         key="key viewer_key",

@@ -264,3 +264,13 @@ def test_a_known_name_meets_the_gate_again_when_the_lists_may_have_changed(tmp_p
             house.comment("youtube", text, username="Grumble")
     with Simulation(db=tmp_path / "a.db", show=show_with('[gate.block]\nmine = ["grumble"]')) as house:
         assert house.tip(username="Grumble").name == "匿名さん"
+
+
+@pytest.mark.parametrize(("after_s", "emotion"), [(16, "worried"), (3600, "happy")])
+def test_the_rules_stay_gentle_for_a_while_with_one_who_told_of_a_grief(house, llm, after_s, emotion):
+    llm.fail("unavailable", "talk", times=None)
+    house.comment("youtube", "my dog died this morning", username="Dave")
+    house.wait(after_s)
+    house.comment("youtube", "thanks. she was 14", username="Dave")
+    house.wait(30)
+    assert [line.emotion for line in house.lines if line.comment] == ["worried", emotion]

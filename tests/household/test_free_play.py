@@ -89,3 +89,11 @@ def test_no_line_asks_for_a_like_or_a_follow():
         "(フォロー|シェア|いいね|ハート)を?(して(?!くれた)|押して|ください)|please |tap ", re.IGNORECASE
     )
     assert [line for pool in pools for line in pool if asking.search(" ".join(line))] == []
+
+
+def test_the_first_pat_is_answered_as_a_pat(house):
+    for text in ("hello", "pat"):
+        house.comment("youtube", text, username="Bob")
+        house.wait(10)
+    answer = [line for line in house.lines if line.comment][-1]
+    assert answer.en in [en.format(viewer="Bob") for _, en in house.show.lines[answer.character]["reply.pat"]]

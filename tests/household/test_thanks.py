@@ -139,3 +139,13 @@ def test_napping_at_noon_is_not_the_night(house):
     house.run_cycles(1)
     house.tip("youtube", 500)
     assert house.world.humans_asleep and not house.state_of(Thanks).night_supporters
+
+
+@pytest.mark.parametrize("yen", [50, 1600, 10_000])
+def test_a_tip_that_tells_of_a_grief_is_thanked_gently(house, llm, yen):
+    house.tip("youtube", yen, message="In memory of my mom, who passed away last week.", username="Anna")
+    house.comment("youtube", "thanks. she loved this stream", username="Anna")
+    house.wait(5)
+    spoken = [line for line in house.lines if line.character != "eve"]
+    assert [line.emotion for line in spoken] == ["worried"] * 3 and spoken[-1].comment
+    assert "!" not in "".join(line.en for line in spoken) and "gently" in llm.requests[0].prompt

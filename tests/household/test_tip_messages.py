@@ -70,3 +70,20 @@ def test_a_message_waits_an_hour_for_the_model(house, llm, failures, is_shown):
     assert shown(house) == []
     house.wait(3600)
     assert (shown(house), house.state_of(TipMessages).waiting) == (messages * is_shown, [])
+
+
+LONG = "Been watching all week while recovering from surgery, you keep me company every night. "
+
+
+@pytest.mark.parametrize(
+    ("message", "next_tip_s", "times_beside_a_line"),
+    [(LONG, 1, 1), (LONG * 4, 16, 1), (LONG, 30, 0), ("cheers", 1, 0)],
+)
+def test_a_message_whose_banner_is_cut_short_is_shown_again(house, message, next_tip_s, times_beside_a_line):
+    house.send(house.platform.tip("youtube", 2000, message=message))
+    house.wait(next_tip_s)
+    house.send(house.platform.tip("youtube", 5000))
+    house.wait(120)
+    assert [line.comment.text for line in house.lines if line.comment] == [
+        message.strip()
+    ] * times_beside_a_line

@@ -8,10 +8,11 @@ from livehouse.core.world import Pending, Waiting
 from livehouse.engine import Mechanic, Step, budget, on, timer
 from livehouse.household import supporters
 from livehouse.household.chat import request, room, selection, writing
-from livehouse.household.chat.record import ChatState
+from livehouse.household.chat.record import ChatState, is_grieving
 from livehouse.household.chat.record import note_exchange as note_exchange
 from livehouse.household.chat.request import TalkRequest
 from livehouse.household.chat.room import may_name
+from livehouse.household.chat.topics import CONSOLING, PARTING, SOLEMN
 from livehouse.household.signals import Answered, Decided, Deciding
 from livehouse.rules.bots import is_command
 from livehouse.rules.text import fold
@@ -48,6 +49,8 @@ class Chat(Mechanic):
             first_today=heard.first_today,
             gave=viewer.gave,
         )
+        if is_grieving(step, viewer.key) and step.compiled.topic(folded) not in (*PARTING, *SOLEMN):
+            comment.topic = CONSOLING
         comment.score = selection.score(comment, state.turns, state.exchanges)
         is_first_in_step = not state.waiting or state.waiting[-1].quote.received_wall_ms != step.now
         before = len(state.waiting)
@@ -122,6 +125,8 @@ class Chat(Mechanic):
             for one in state.exchanges
             if not words.covers(one.viewer_key, one.comment_key) and not may_name(step, one.reply, words)
         ]
+        if words.erased:
+            state.grieving.pop(selection.turn_id(words.viewer_key), None)
         self.go_on(step, state, words)  # the call that they waited for may have become moot
 
 
@@ -130,6 +135,13 @@ def claim_comment(step: Step, comment_key: str) -> None:
     state = step.state(Chat)
     state.waiting = [one for one in state.waiting if one.quote.key != comment_key]
     _count_heard(step, state)
+
+
+def give_topic(step: Step, comment_key: str, topic: str) -> None:
+    """If the rules answer this comment, it is from the pool `reply.<topic>`."""
+    for one in step.state(Chat).waiting:
+        if one.quote.key == comment_key:
+            one.topic = topic
 
 
 def _count_heard(step: Step, state: ChatState) -> None:

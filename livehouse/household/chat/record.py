@@ -7,15 +7,18 @@ from livehouse.core.clock import WallMs
 from livehouse.core.world import Waiting
 from livehouse.engine import Step
 from livehouse.engine.step import REMEMBERED_CHARS
-from livehouse.household.chat.selection import Exchange
+from livehouse.household.chat.selection import Exchange, turn_id
 
 EXCHANGES = 12
+_GRIEF_CYCLES = 3
+_MOST_GRIEVING = 8
 
 
 class ChatState(Struct):
     waiting: list[Waiting] = []
     exchanges: list[Exchange] = []
     turns: list[int] = []  # who has had one, the latest first
+    grieving: dict[int, int] = {}  # until which cycle, by their `turn_id`
     for_decisions: list[Waiting] = []  # answered in this cycle
     calls: int = 0
     called_wall_ms: WallMs | None = None
@@ -39,6 +42,17 @@ def note_exchange(step: Step, viewer_key: str, key: str, name: str, text: str, w
     state = step.state(_Chat)
     latest = Exchange(viewer_key, key, name, text[:REMEMBERED_CHARS], who, reply[:REMEMBERED_CHARS])
     state.exchanges = [*[one for one in state.exchanges if one.viewer_key != viewer_key], latest][-EXCHANGES:]
+
+
+def note_grief(step: Step, viewer_key: str) -> None:
+    state, cycle = step.state(_Chat), step.world.cycle
+    others = [one for one in state.grieving.items() if one[1] >= cycle and one[0] != turn_id(viewer_key)]
+    state.grieving = dict([*others, (turn_id(viewer_key), cycle + _GRIEF_CYCLES)][-_MOST_GRIEVING:])
+
+
+def is_grieving(step: Step, viewer_key: str) -> bool:
+    grieving = step.state(_Chat).grieving
+    return bool(grieving) and grieving.get(turn_id(viewer_key), -1) >= step.world.cycle
 
 
 def note_answer(step: Step, comment: Waiting, who: str, reply: str) -> None:

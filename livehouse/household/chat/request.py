@@ -11,7 +11,7 @@ from livehouse.core.world import Pending
 from livehouse.engine import RequestKind, Step, verdicts
 from livehouse.engine.step import emotion_of
 from livehouse.household import notes, projects, speech
-from livehouse.household.chat import record, room, selection, writing
+from livehouse.household.chat import record, room, selection, topics, writing
 from livehouse.household.chat.selection import Thread
 from livehouse.household.chat.writing import TalkContext
 from livehouse.household.replies import DialogueLine, Talk, TalkAnswer
@@ -104,6 +104,8 @@ class TalkRequest(RequestKind):
             cue = step.cue(who, said, kind, source, emotion, pending.asked_wall_ms, comment=quote)
             step.queue(Segment([cue], ANSWER, _about(thread)))
             record.note_answer(step, replace(thread[-1], quote=quote), who, text)
+            if topics.topic_of(step.compiled, thread) == topics.GRIEF:
+                record.note_grief(step, thread[0].viewer_key)
         return who
 
 

@@ -12,6 +12,7 @@ from livehouse.engine.viewers import COMMENT_CHARS
 from livehouse.household import prompting
 from livehouse.household.chat import room
 from livehouse.household.chat.selection import Exchange, Thread
+from livehouse.household.chat.topics import CONSOLING, SOLEMN, topic_of
 from livehouse.household.replies import DialogueLine, NoteKind, Talk, TalkAnswer, TalkNote
 from livehouse.household.signals import Briefing
 from livehouse.rules.compiled import CompiledShow
@@ -24,8 +25,7 @@ _COMMENTS_CHARS = 1500
 _ROW_CHARS = 100  # besides the name and the words
 _TRANSCRIPT_CHARS = 900
 _MEMORABLE_CHARS = {"ja": 14, "en": 30}
-_SOLEMN_TOPICS = ("grief", "unwell", "lonely")
-_NEWS_TOPICS = (*_SOLEMN_TOPICS, "big_day", "good_news")
+_NEWS_TOPICS = {*SOLEMN, "big_day", "good_news"} - {CONSOLING}
 _NOTED_ANSWERS: dict[str, NoteKind] = {"request": "promised", "naming": "named"}
 _is_newcomer = attrgetter("newcomer")
 
@@ -160,8 +160,8 @@ def fallback(context: TalkContext) -> Talk:
     answers, notes, said = [], [], set(context.recent_lines)
     for number, (thread, who) in enumerate(zip(context.threads, context.speakers, strict=True), 1):
         text = authored_answer(context, thread, who, dice, said)
-        topic = _topic(context.compiled, thread)
-        emotion = "worried" if topic in _SOLEMN_TOPICS else "happy"
+        topic = topic_of(context.compiled, thread)
+        emotion = "worried" if topic in SOLEMN else "happy"
         answers.append(TalkAnswer(to=f"c{number}", verdict="ok", speaker=who, emotion=emotion, text=text))
         told = longest(thread).quote
         is_news = topic in _NEWS_TOPICS or len(told.text) >= _MEMORABLE_CHARS[told.lang]
@@ -179,7 +179,7 @@ def authored_answer(context: TalkContext, thread: Thread, who: str, dice: Dice, 
     blanks = {"viewer": compiled.address(last.quote.name), "action": context.doing[who]}
     if last.gave:
         blanks["item"] = compiled.item_name(last.gave)
-    if (topic := _topic(compiled, thread)) == "project":
+    if (topic := topic_of(compiled, thread)) == "project":
         blanks |= context.projects.get(who, {})
     pools, number = _pools(context, thread, who, topic), dice.below(1000)
     for pool, offset in product(pools, range(4)):
@@ -190,21 +190,12 @@ def authored_answer(context: TalkContext, thread: Thread, who: str, dice: Dice, 
     return text
 
 
-def _topic(compiled: CompiledShow, thread: Thread) -> str:
-    """The first that is solemn, or else the last."""
-    topic = ""
-    for one in thread:
-        if (topic := compiled.topic(one.folded) or topic) in _SOLEMN_TOPICS:
-            break
-    return topic
-
-
 def _pools(context: TalkContext, thread: Thread, who: str, topic: str) -> tuple[str, str]:
     """The one that suits it, and one for when all of that has just been said."""
     last = thread[-1]
     if who not in context.awake:
         return f"drowsy.{topic}" if topic else "drowsy", "drowsy"
-    if topic in _SOLEMN_TOPICS:
+    if topic in SOLEMN:
         return f"reply.{topic}", "reply.grief"
     if who in context.quarrel and not topic:
         return "reply.quarrel", "reply"
@@ -229,7 +220,7 @@ def _pools(context: TalkContext, thread: Thread, who: str, topic: str) -> tuple[
 
 
 def _chime(context: TalkContext, dice: Dice) -> tuple[DialogueLine, ...]:
-    topic, first = _topic(context.compiled, context.threads[-1]), context.speakers[-1]
+    topic, first = topic_of(context.compiled, context.threads[-1]), context.speakers[-1]
     others = [who for who in context.awake if who != first and who not in context.quarrel]
     if not (others and topic) or len(context.threads) > 2 or dice.one_in(2):
         return ()
@@ -237,5 +228,5 @@ def _chime(context: TalkContext, dice: Dice) -> tuple[DialogueLine, ...]:
     said = authored_line(context.compiled.show, who, f"chime.{topic}", dice.below(1000), context.recent_lines)
     if not said.ja or said.ja in context.recent_lines:
         return ()
-    emotion = "worried" if topic in _SOLEMN_TOPICS else "happy"
+    emotion = "worried" if topic in SOLEMN else "happy"
     return (DialogueLine(speaker=who, emotion=emotion, ja=said.ja, en=said.en),)

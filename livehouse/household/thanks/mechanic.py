@@ -16,7 +16,8 @@ from livehouse.engine import Mechanic, RequestKind, Step, budget, on, timer, ver
 from livehouse.engine.requests import Budget
 from livehouse.household import scenes, speech, supporters
 from livehouse.household.chat import room
-from livehouse.household.chat.record import note_exchange
+from livehouse.household.chat.record import note_exchange, note_grief
+from livehouse.household.chat.topics import is_grief
 from livehouse.household.signals import Decided, LatePurchase, TipsThanked
 from livehouse.household.thanks import lines, writing
 from livehouse.household.thanks.pace import VIEWERS_AT_ONCE, Pace, pace_for
@@ -80,15 +81,19 @@ class ThanksRequest(RequestKind):
             verdicts.pass_tip(step, gift.tip_key, gift.message)
             room.note_words(step, gift.name, gift.message, About((gift.viewer_key,), (gift.tip_key,)))
         spoken, names = lines.of_round(step, facts, tips, pace, reply, source)
+        awake_emotion = "worried" if facts.solemn else "excited" if facts.size == "large" else "happy"
         cues = []
         for who, said, by in spoken:
-            emotion = "tired" if who in facts.asleep else "excited" if facts.size == "large" else "happy"
+            emotion = "tired" if who in facts.asleep else awake_emotion
             cues.append(
                 step.cue(who, said, "thanks", by, emotion, pending.asked_wall_ms, tip_key=tips[0].key)
             )
         for gift in passed if spoken else ():
             who, said, _ = spoken[0]
             note_exchange(step, gift.viewer_key, gift.tip_key, gift.name, gift.message, who, said.ja)
+        for gift in facts.gifts if facts.solemn else ():
+            if is_grief(step.compiled, gift.message):
+                note_grief(step, gift.viewer_key)
         for pet in step.show.pets if pace is Pace.FULL else ():
             if sound := step.compiled.sound(pet, getattr(reply, pet)):
                 cues.append(step.cue(pet, sound, "thanks", source))
@@ -263,6 +268,7 @@ def _facts(step: Step, pending: Pending, tips: list[Receipt]) -> ThanksContext:
         recent_lines=tuple(
             line for who in step.show.humans for line in world.characters[who].recent_lines[-3:]
         ),
+        solemn=any(is_grief(step.compiled, gift.message) for gift in gifts),
     )
 
 

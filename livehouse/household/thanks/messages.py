@@ -4,13 +4,14 @@ from msgspec import Struct
 
 from livehouse.core.air import About, Rank, Segment
 from livehouse.core.clock import HOUR_MS, MINUTE_MS, WallMs
-from livehouse.core.events import BannerShown, BannerWords, Quote, Source
+from livehouse.core.events import Banner, BannerShown, BannerWords, Quote, Source
 from livehouse.core.records import Receipt
 from livehouse.core.signals import Withdrawn
 from livehouse.core.world import Pending
-from livehouse.engine import Mechanic, RequestKind, Step, on, timer, verdicts
+from livehouse.engine import Mechanic, RequestKind, Step, banners, on, timer, verdicts
 from livehouse.engine.requests import Budget
 from livehouse.household import speech
+from livehouse.household.chat.topics import is_grief
 from livehouse.household.replies import Verdict
 from livehouse.household.signals import TipsThanked
 from livehouse.household.thanks.lines import spokesperson
@@ -20,7 +21,6 @@ MOST_WAITING = 100
 PATIENCE_MS = HOUR_MS
 _JUDGED_AT_ONCE = 10
 _SHOWN_KEPT = 32
-_LEGIBLE_MS = 1500
 _LOOK_AGAIN_MS = 5000
 _TAG = "tip_message"
 
@@ -77,26 +77,31 @@ class TipMessages(Mechanic):
 
     class State(Struct, omit_defaults=True):
         shown: list[str] = []  # the last tips whose banners had their words
+        read_wall_ms: WallMs | None = None  # how long the last of those banners must stay, to be read
         waiting: list[Unshown] = []  # the dearest first
 
     @on(BannerShown)
     def note_banner(self, step: Step, state: State, event: BannerShown) -> None:
         if len(event.banners) == 1 and event.banners[0].message and not event.unseen:
-            _note_shown(state, event.banners[0].tip_key)
+            _note_words(step, state, event.banners[0].tip_key, event.banners[0].message, event.duration_ms)
 
     @on(BannerWords)
     def note_words(self, step: Step, state: State, event: BannerWords) -> None:
-        if event.duration_ms >= _LEGIBLE_MS and step.world.air.screen != "none":
-            _note_shown(state, event.tip_key)
+        if step.world.air.screen != "none":
+            _note_words(step, state, event.tip_key, event.message, event.duration_ms)
+
+    @on(Banner)
+    def note_hurry(self, step: Step, state: State, _: Banner) -> None:
+        """The next tip may cut short the banner that is up."""
+        slot = step.world.air.banner
+        if slot and slot.until_wall_ms < (state.read_wall_ms or 0) and state.shown[-1] in slot.tip_keys:
+            tip, state.read_wall_ms = step.store.tip(state.shown.pop()), None
+            if tip and tip.thanks == "given":
+                _owe(step, state, [tip])
 
     @on(TipsThanked)
     def owe(self, step: Step, state: State, thanked: TipsThanked) -> None:
-        until_ms, passed = WallMs(step.now + PATIENCE_MS), step.world.air.passed_tip_keys
-        if tips := [tip for tip in thanked.tips if tip.message and tip.key not in state.shown]:
-            state.waiting += [Unshown(tip.key, tip.lc, until_ms, tip.key in passed) for tip in tips]
-            state.waiting = sorted(state.waiting, key=lambda one: -one.lc)[:MOST_WAITING]
-            if not step.has_timer(self.go_on):
-                step.set_timer(self.go_on)
+        _owe(step, state, thanked.tips)
 
     @on(Withdrawn)
     def forget(self, step: Step, state: State, words: Withdrawn) -> None:
@@ -121,9 +126,21 @@ class TipMessages(Mechanic):
             _ask(step, state)
 
 
-def _note_shown(state: TipMessages.State, tip_key: str) -> None:
-    state.shown = [*state.shown, tip_key][-_SHOWN_KEPT:]
-    state.waiting = [one for one in state.waiting if one.tip_key != tip_key]
+def _note_words(step: Step, state: TipMessages.State, tip_key: str, message: str, duration_ms: int) -> None:
+    """They count as shown if there is time to read them."""
+    if (needed_ms := banners.least_reading_ms(message, duration_ms)) <= duration_ms:
+        state.shown = [*state.shown, tip_key][-_SHOWN_KEPT:]
+        state.read_wall_ms = WallMs(step.now + needed_ms)
+        state.waiting = [one for one in state.waiting if one.tip_key != tip_key]
+
+
+def _owe(step: Step, state: TipMessages.State, thanked: list[Receipt]) -> None:
+    until_ms, passed = WallMs(step.now + PATIENCE_MS), step.world.air.passed_tip_keys
+    if tips := [tip for tip in thanked if tip.message and tip.key not in state.shown]:
+        state.waiting += [Unshown(tip.key, tip.lc, until_ms, tip.key in passed) for tip in tips]
+        state.waiting = sorted(state.waiting, key=lambda one: -one.lc)[:MOST_WAITING]
+        if not step.has_timer(TipMessages.go_on):
+            step.set_timer(TipMessages.go_on)
 
 
 def _tips(step: Step, pending: Pending) -> list[Receipt]:
@@ -145,10 +162,10 @@ def _show(step: Step, tip: Receipt) -> None:
         Quote(tip.key, tip.platform, tip.name, tip.message, language(tip.message)),
     )
     drowsy = step.world.characters[who].asleep
-    lines = speech.naming(step, who, "thanks.drowsy" if drowsy else "thanks.message", [tip.name])
-    cues = [
-        step.cue(who, said, "thanks", "rules", "tired" if drowsy else "happy", comment=quote)
-        for said in lines
-    ]
+    pool, emotion = ("thanks.drowsy", "tired") if drowsy else ("thanks.message", "happy")
+    if is_grief(step.compiled, tip.message) and not drowsy:
+        pool, emotion = "thanks.grief", "worried"
+    lines = speech.naming(step, who, pool, [tip.name])
+    cues = [step.cue(who, said, "thanks", "rules", emotion, comment=quote) for said in lines]
     about = About((tip.viewer_key,), (tip.key,))
     step.queue(Segment(cues, Rank.ANSWER, about, within_ms=PATIENCE_MS, tag=_TAG))

@@ -24,6 +24,7 @@ _WARMTH = {
     "medium": "They are really pleased.",
     "large": "It is a very large gift, and they are overwhelmed. It has got any sleeper out of bed.",
 }
+_GENTLY = "A message may tell of a grief. If so, answer it first and gently, with no jokes and no cheering."
 _CHEERS = ("woof", "woof_woof", "pant")
 
 
@@ -49,6 +50,7 @@ class ThanksContext(prompting.RequestContext, frozen=True, kw_only=True):
     contributors: tuple[str, ...]  # to a fund that these tips filled
     asleep: tuple[str, ...]
     recent_lines: tuple[str, ...]
+    solemn: bool  # a message tells of a grief
 
 
 @lru_cache(maxsize=16)
@@ -69,7 +71,7 @@ def prompt(step: Step, context: ThanksContext) -> str:
             household=prompting.household(step),
             memories=prompting.memories(step, context.house_ms, words),
             recent_lines=quoted(context.recent_lines),
-            warmth=_WARMTH[context.size],
+            warmth=_GENTLY if context.solemn else _WARMTH[context.size],
             gifts="\n".join(_gift(step.compiled, gift) for gift in gifts),
         )
         .rstrip()
@@ -114,13 +116,15 @@ def fallback(context: ThanksContext) -> Any:
                 if who == lead and best.item_id
                 else "thanks.drowsy"
             )
+        elif context.solemn:
+            pool = "thanks.grief_item" if who == lead and best.item_id else "thanks.grief"
         else:
             pool = _pool(context, best) if who == lead else f"thanks.plain.{_warmth(context, rest[0].lc)}"
         return authored_line(
             show,
             who,
             pool,
-            dice.below(1000),
+            context.seed + context.number,  # in order, to put repeats far apart
             context.recent_lines,
             viewer=compiled.address(*(gift.name for gift in ((best,) if who == lead else rest))),
             item=compiled.item_name(best.item_id or best.fund_item_id or best.instead_of or ""),
@@ -128,6 +132,7 @@ def fallback(context: ThanksContext) -> Any:
         )
 
     cheer = "howl" if context.size == "large" else _CHEERS[context.number % len(_CHEERS)]
+    cheer = "whine" if context.solemn else cheer
     sounds = ("stir" if pet in context.asleep else cheer for pet in show.pets)
     parts = dict(zip((*show.humans, *show.pets), (*map(line, show.humans), *sounds), strict=True))
     return reply_type(show)(verdicts=("ok",) * len(context.gifts), **parts)  # which count only from a mock
