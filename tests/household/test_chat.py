@@ -274,3 +274,16 @@ def test_the_rules_stay_gentle_for_a_while_with_one_who_told_of_a_grief(house, l
     house.comment("youtube", "thanks. she was 14", username="Dave")
     house.wait(30)
     assert [line.emotion for line in house.lines if line.comment] == ["worried", emotion]
+
+
+def test_no_joke_follows_a_grief_and_no_silence_either(house):
+    house.comment("youtube", "hello", username="Mika")
+    house.wait(20)  # so that some jokes are written and waiting
+    before = len(house.lines)
+    house.comment("youtube", "my dog died this morning", username="Dave")
+    house.wait(110)
+    gentle = {en for pools in house.show.lines.values() for _, en in pools.get("musing.hushed", ())}
+    banter = [line.en for line in house.lines[before:] if line.kind == "banter"]
+    assert len(banter) >= 3 and gentle.issuperset(banter)
+    house.wait(150)
+    assert [line.en for line in house.lines if line.kind == "banter"][-1] not in gentle

@@ -117,7 +117,8 @@ def _choose_for(step: Step, settling: Settling) -> None:
     if settling.was_streak:
         wish = _recent_wish(step, step.store.viewer(receipt.viewer_key)) or wish
     refused = step.compiled.wishes.read(receipt.message)[1] if receipt.message else ()
-    purposes, folded = Shop.data(step.show).purposes.values(), fold(receipt.message)
+    purposes = Shop.data(step.show).purposes.values()
+    folded = "" if wish and wish.asked and wish.item_id in step.show.items else fold(receipt.message)
     purpose = next((one for one in purposes if one.is_in(folded)), None) if folded else None
     choice = choose(step.show, step.world, receipt.lc, wish, refused, purpose)
     receipt.item_id, receipt.fund_item_id = choice.item_id, choice.fund_item_id
