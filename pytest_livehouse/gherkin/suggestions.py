@@ -51,7 +51,8 @@ def why_unknown(
     concepts = {concept for token in tokens if FILLER not in token.senses for concept in token.senses}
     problems = []
     for word in (token.text for token in tokens if UNKNOWN in token.senses):
-        near = get_close_matches(word.lower(), [*lexicon.written, *talk.viewers], 1, 0.8)
+        close = get_close_matches(word.lower(), [*lexicon.written, *talk.viewers], 2, 0.8)
+        near = [one for one in close if one != word and (len(one) > 2 or not one.isascii())]
         concepts |= set(lexicon.senses(near[0])) if near else set()
         is_name = keyword == "then" and (word.istitle() or plain_name(word) != word)
         hint = f" Did you mean {near[0]}?" if near else " No viewer of that name has come yet." * is_name

@@ -8,7 +8,7 @@ from operator import le
 from livehouse.core.errors import BadInput
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.grammar.joining import UNKNOWN, joined
-from pytest_livehouse.grammar.lexicon import ASIDE, ENDING, FILLER, Lexicon, Token, key_of, stems
+from pytest_livehouse.grammar.lexicon import ASIDE, ENDING, FILLER, Lexicon, Token, data, key_of, split, stems
 from pytest_livehouse.grammar.quantities import Senses, quantities_at
 
 _LONGEST_WORDS = 6
@@ -184,7 +184,8 @@ class Tokeniser:
 
     def _word(self, at: int, end: int, senses: Senses, before: list[Token]) -> list[Token]:
         written = self._written[at:end]
-        if senses.keys() == {FILLER} and self._stands_as_a_name(at, end, before):
+        is_a_species = written.istitle() and written.lower() in split(data()["words"]["who:pets"])
+        if (senses.keys() == {FILLER} or is_a_species) and self._stands_as_a_name(at, end, before):
             return [Token(written, {"viewer": written} if self._newcomers else {UNKNOWN: True})]
         if "role" in senses or (
             self._newcomers
@@ -206,7 +207,7 @@ class Tokeniser:
         )
 
     def _stands_as_a_name(self, at: int, end: int, before: list[Token]) -> bool:
-        """Whale and なお are also small words, and must not be passed over as those."""
+        """Whale, Cat and なお are also common words, and must not be taken for those."""
         word = self._written[at:end]
         if word in self._viewers or word in _NOBODYS_NAME:
             return False

@@ -71,8 +71,9 @@ def vote_starts(context: ScenarioContext, options_: Any = (), people: Any = (), 
         for name in names:
             _option(_poll(context), name)  # which is left off if the house cannot do it
     else:
-        title = names.pop(0) if len(names) > 2 and names[0].endswith(("?", "？")) else "?"
-        house.submit(AskChat(Text(title, title), tuple(Text(name, name) for name in names)))
+        is_asked = len(names) > 2 and names[0].endswith(("?", "？"))
+        title = Text(names[0], names.pop(0)) if is_asked else Text("どれにする？", "Which one?")
+        house.submit(AskChat(title, tuple(Text(name, name) for name in names)))
     _poll(context)
 
 
