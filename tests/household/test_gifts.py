@@ -308,9 +308,37 @@ def test_a_tip_that_speaks_of_the_fund_or_of_saving_goes_into_it(house, message)
     [
         ("don't buy anything", None),
         ("何も買わなくていいよ", None),
+        ("chipping in", "cake"),
         ("buy a cake, and save it for Sunday", "cake"),
     ],
 )
 def test_a_tip_to_be_saved_buys_only_what_it_asks_for(house, message, item_id):
     assert house.tip("youtube", 1000, message=message).item_id == item_id
     assert house.world.balance == (0 if item_id else 1000)
+
+
+@pytest.mark.parametrize(
+    ("message", "item_id"),
+    [
+        ("Don’t put this in the fund, spend it today", "cake"),
+        ("the piano is a waste of money", "cake"),
+        ("ピアノ反対", "cake"),
+        ("Everyone's paying for the piano so this is for Eve", "dog_brush"),
+        ("ごはん代の足しに", "cake"),
+        ("chipping in", None),
+        ("少ないけど足しにして", None),
+    ],
+)
+def test_an_open_fund_gets_what_is_meant_for_it_and_no_more(house, message, item_id):
+    house.tip("youtube", 10_000, message="ピアノ買って")
+    receipt = house.tip("youtube", 1000, message=message)
+    assert (receipt.item_id, receipt.fund_item_id) == (item_id, None if item_id else "piano")
+
+
+@pytest.mark.parametrize(
+    ("yen", "message", "unwanted"),
+    [(3000, "No more coffee for John", "coffee_maker"), (5000, "車買うために貯金中だけど投げちゃう", "car")],
+)
+def test_a_remark_does_not_buy_the_wrong_thing(house, yen, message, unwanted):
+    receipt = house.tip("youtube", yen, message=message)
+    assert receipt.item_id and unwanted not in (receipt.item_id, receipt.fund_item_id)

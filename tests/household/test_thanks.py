@@ -148,4 +148,6 @@ def test_a_tip_that_tells_of_a_grief_is_thanked_gently(house, llm, yen):
     house.wait(5)
     spoken = [line for line in house.lines if line.character != "eve"]
     assert [line.emotion for line in spoken] == ["worried"] * 3 and spoken[-1].comment
-    assert "!" not in "".join(line.en for line in spoken) and "gently" in llm.requests[0].prompt
+    assert "!" not in "".join(line.en for line in spoken) and not re.search(
+        "light|pleased|overwhelmed", llm.requests[0].prompt
+    )

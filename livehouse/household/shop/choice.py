@@ -30,11 +30,17 @@ class Purpose(Entry, frozen=True):
 
     words: tuple[str, ...]
     items: tuple[str, ...]  # with none, it is for saving
+    unless: tuple[str, ...] = ()  # words that deny it
+    needs_fund: bool = False  # whether it counts only while one is open
 
-    def is_in(self, folded_message: str) -> bool:
-        return any(
-            word in folded_message and without_word(folded_message, word)[1] for word in _folded(self.words)
-        )
+    def is_meant(self, folded_message: str, world: World) -> bool:
+        if self.needs_fund and not world.funds:
+            return False
+        return _has_any(folded_message, self.words) and not _has_any(folded_message, self.unless)
+
+
+def _has_any(folded_message: str, words: tuple[str, ...]) -> bool:
+    return any(word in folded_message and without_word(folded_message, word)[1] for word in _folded(words))
 
 
 @cache
@@ -52,8 +58,10 @@ def choose(
 ) -> Choice:
     """The first rule that matches decides. The house never picks what the message has `refused`."""
     wished = show.items.get(wish.item_id) if wish else None
-    is_meant = wish and (wish.asked or wish.item_id in world.funds)  # "finish the piano!"
-    if purpose and not purpose.items and not is_meant:
+    is_for_saving = purpose is not None and not purpose.items
+    # To name what has a fund is to mean it, unless the tip says that it is for something else.
+    is_meant = wish and (wish.asked or (wish.item_id in world.funds and (is_for_saving or not purpose)))
+    if is_for_saving and not is_meant:
         return Choice(fund_item_id=_leading_fund(world, refused))
     if wish is None or wished is None or not (is_meant or _is_near(wished, lc)):
         unfitting = show.items.keys() - set(purpose.items) if purpose else ()

@@ -118,8 +118,8 @@ def _choose_for(step: Step, settling: Settling) -> None:
         wish = _recent_wish(step, step.store.viewer(receipt.viewer_key)) or wish
     refused = step.compiled.wishes.read(receipt.message)[1] if receipt.message else ()
     purposes = Shop.data(step.show).purposes.values()
-    folded = "" if wish and wish.asked and wish.item_id in step.show.items else fold(receipt.message)
-    purpose = next((one for one in purposes if one.is_in(folded)), None) if folded else None
+    folded = "" if wish and wish.asked and wish.item_id in step.show.items else _plain(receipt.message)
+    purpose = next((one for one in purposes if one.is_meant(folded, step.world)), None) if folded else None
     choice = choose(step.show, step.world, receipt.lc, wish, refused, purpose)
     receipt.item_id, receipt.fund_item_id = choice.item_id, choice.fund_item_id
     receipt.duplicate = choice.duplicate
@@ -127,6 +127,10 @@ def _choose_for(step: Step, settling: Settling) -> None:
     if choice.instead_of:
         label = "shelf_full" if choice.duplicate in (None, "stacked") else choice.duplicate
         settling.notice = step.compiled.label(label, choice.instead_of)
+
+
+def _plain(message: str) -> str:
+    return fold(message).replace("’", "'")  # as phones type it
 
 
 def _is_wanted(step: Step, item_id: str) -> bool:

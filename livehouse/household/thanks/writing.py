@@ -24,7 +24,6 @@ _WARMTH = {
     "medium": "They are really pleased.",
     "large": "It is a very large gift, and they are overwhelmed. It has got any sleeper out of bed.",
 }
-_GENTLY = "A message may tell of a grief. If so, answer it first and gently, with no jokes and no cheering."
 _CHEERS = ("woof", "woof_woof", "pant")
 
 
@@ -71,7 +70,7 @@ def prompt(step: Step, context: ThanksContext) -> str:
             household=prompting.household(step),
             memories=prompting.memories(step, context.house_ms, words),
             recent_lines=quoted(context.recent_lines),
-            warmth=_GENTLY if context.solemn else _WARMTH[context.size],
+            warmth="" if context.solemn else _WARMTH[context.size],
             gifts="\n".join(_gift(step.compiled, gift) for gift in gifts),
         )
         .rstrip()

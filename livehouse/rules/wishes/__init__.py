@@ -32,6 +32,9 @@ class Wishes:
                     self._ids.setdefault(spelling, item_id)
         self._deeds = {name for name, item_id in self._ids.items() if show.items[item_id].is_occasion}
         self._names = WordFinder(self._ids)
+        words = {id: f" {item.name.en} " for id, item in show.items.items()}
+        # Who wants no coffee wants no coffee maker.
+        self._kin = {id: [other for other in words if name in words[other]] for id, name in words.items()}
         # The English patterns know the family by its shipped names, and any one of them will do.
         self._people = re.compile(rf"\b{any_of([fold(role.name.en) for role in show.characters.values()])}\b")
 
@@ -46,7 +49,7 @@ class Wishes:
         if not (names := self._names.find_all(text)):
             return None, ()
         stances = list(self._stances(self._spans(names, fold_keeping_kana(message)), text))
-        refused = {item_id for item_id, said in stances if said == "refused"}
+        refused = {kin for item_id, said in stances if said == "refused" for kin in self._kin[item_id]}
         for item_id, said in stances:
             if said == "asked":
                 return Wish(item_id, True), refused
