@@ -103,6 +103,10 @@ def test_hints_and_the_description_follow_the_show_and_the_app(tmp_path):
 async def test_a_vote_goes_from_the_desk_through_chat_to_the_house(site, watch, new_page):
     screen, desk = await watch(site, "portrait"), await new_page(390, 844)
     await desk.goto(f"{site.url}/control#token={site.token}")
+    await desk.click("#show-topic-box summary")
+    await desk.fill("#show-topic [name=en]", "winter nights " * 5)
+    await desk.click("#show-topic .main")
+    await expect(desk.locator("body")).to_contain_text("60 characters at most")  # and it is not cut short
     await desk.click("#show-vote-box summary")
     await desk.select_option("#show-vote select", "walk")
     await desk.click("#show-vote .main")

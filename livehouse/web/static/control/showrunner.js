@@ -5,10 +5,11 @@ import { action, both, button, draw, el, valuesOf, warning } from "../common/dom
 import { addCard, onStatus } from "./sections.js";
 
 const field = (ja, en, control) => el("label.grow", both(ja, en), control);
-const input = (name, maxLength, more) => Object.assign(el("input"), { name, maxLength, autocomplete: "off" }, more);
+// With no maxLength, which would cut what is pasted and say nothing. The house refuses what is too long.
+const input = (name, more) => Object.assign(el("input"), { name, autocomplete: "off" }, more);
 const select = (name) => Object.assign(el("select"), { name });
 const area = (more) => Object.assign(el("textarea"), more);
-const inBoth = (most) => [field("日本語", "Japanese", input("ja", most)), field("英語", "English", input("en", most))];
+const inBoth = () => [field("日本語", "Japanese", input("ja")), field("英語", "English", input("en"))];
 const hint = (ja, en) => el("p.hint", ja, el("br"), en);
 const send = (path, body = {}) => post(`api/control/show/${path}`, body);
 
@@ -46,7 +47,7 @@ addCard(
   ["演出", "Showrunner"],
   now,
   part("topic", "今日のお題", "Today's topic",
-    form("topic", ["お題にする", "Set the topic"], ["お題を設定しました", "The topic is set"], inBoth(60), {
+    form("topic", ["お題にする", "Set the topic"], ["お題を設定しました", "The topic is set"], inBoth(), {
       also: undo("なしにする", "Drop it", "topic", ["お題をなくしました", "There is no topic"]),
     }),
     hint("0時まで画面に出て、話題になります。片方の言語だけでも使えます。", "It is shown and talked about until midnight. One language will do."),
@@ -54,13 +55,13 @@ addCard(
   part("cue", "指示を出す", "Give a cue",
     form("cue", ["指示する", "Give the cue"], SENT, [
       field("だれに", "Who", lists.characters[0]),
-      field("指示", "Cue", input("text", 200, { required: true, placeholder: "子どものころの夢を話して" })),
+      field("指示", "Cue", input("text", { required: true, placeholder: "子どものころの夢を話して" })),
     ]),
     missed,
     hint("自分の言葉で応えます。指示そのものは読み上げません。", "They follow it in their own words, and never read it out."),
   ),
   part("line", "セリフを言わせる", "An exact line",
-    form("line", ["言わせる", "Say it"], SENT, [field("だれが", "Who", lists.characters[1]), ...inBoth(200)]),
+    form("line", ["言わせる", "Say it"], SENT, [field("だれが", "Who", lists.characters[1]), ...inBoth()]),
   ),
   part("happening", "できごと", "A happening",
     form("happening", ["起こす", "Start it"], ["始めました", "Started"], [field("できごと", "Happening", lists.happenings[0])]),
@@ -70,7 +71,7 @@ addCard(
       also: undo("いま締め切る", "Close it now", "close-vote", ["締め切りました", "Closed"]),
     }),
     form("own-vote", ["この質問で始める", "Ask your own"], OPENED, [
-      field("自分の質問", "Your question", input("title", 83, { required: true, placeholder: "海と山、どっち？ | Sea or hills?" })),
+      field("自分の質問", "Your question", input("title", { required: true, placeholder: "海と山、どっち？ | Sea or hills?" })),
       field("選択肢（1行にひとつ）", "Options, one a line", area({ name: "options", rows: 3, required: true, placeholder: "海 | sea\n山 | hills" })),
     ], {
       path: "vote",
@@ -79,8 +80,8 @@ addCard(
   ),
   part("notice", "お知らせ", "A notice",
     form("notice", ["掲示する", "Post it"], ["掲示しました", "Posted"], [
-      ...inBoth(60),
-      field("表示する分数", "Minutes", input("minutes", 4, { type: "number", min: 1, max: 1440, value: 10 })),
+      ...inBoth(),
+      field("表示する分数", "Minutes", input("minutes", { type: "number", min: 1, max: 1440, value: 10 })),
     ], { also: undo("下げる", "Take it down", "notice", ["お知らせを下げました", "Taken down"]) }),
   ),
   part("paste", "概要欄と固定コメント", "Description and pinned comment", pastes),
