@@ -73,8 +73,10 @@ def _of_kinds(show: Show, day: int, kinds: tuple[str, ...]) -> list[tuple[tuple[
 def _kinds_allowed(step: Step, state: Happenings.State) -> tuple[str, ...]:
     world = step.world
     at_home, rooms = True, set()
-    for one in world.characters.values():
-        rooms.add(room := "" if one.asleep else one.room)
+    for who, one in world.characters.items():
+        # At bedtime they decide to sleep just after this.
+        is_off_to_bed = step.compiled.is_night_for(who, step.house_ms) and not one.pet
+        rooms.add(room := "" if one.asleep or is_off_to_bed else one.room)
         at_home &= one.pet or room not in ("", "outside", "bathroom")
     if world.cycle < state.quiet_until_cycle:
         return ("holiday",) * at_home

@@ -77,3 +77,12 @@ def test_every_happening_has_its_scene_and_every_figure_its_picture():
     wanted = {f"visitor.{one.visitor}" for one in show.happenings.values() if one.visitor}
     wanted |= {f"ornament.{id}" for id in show.mechanics["calendar"]["ornaments"]}
     assert wanted <= parse_art(read_art(show.folders)).grids.keys()
+
+
+@pytest.mark.parametrize("seed", [17, 26])
+def test_nobody_is_given_a_scene_as_they_go_to_bed(seed):
+    house = Simulation(seed=seed)
+    house.run_cycles(59)
+    before = len(house.events_of(SceneStarted))
+    house.run_cycles()
+    assert house.world.characters["sara"].asleep and house.events_of(SceneStarted)[before:] == []
