@@ -53,7 +53,7 @@ class Panel(Struct, frozen=True):
 
     title: Text
     rows: Sequence[PanelRow] = ()
-    urgent: bool = False  # it is up at once, and for at least every other turn
+    urgent: bool = False  # it is up at once, and for at least four turns in five
 
 
 class StateView(Struct, frozen=True, kw_only=True):

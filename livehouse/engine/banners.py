@@ -9,7 +9,7 @@ from livehouse.core.records import Receipt
 from livehouse.core.show import Text
 from livehouse.engine.step import Step
 from livehouse.rules.money import decimal_text
-from livehouse.rules.running_order import text_ms
+from livehouse.rules.running_order import MOST_MESSAGE_MS, text_ms
 from livehouse.store import owed
 from livehouse.store.owed import OwedBanner
 
@@ -17,7 +17,7 @@ MAX_TEST_BANNERS = 3
 _ALONE_MS = {"small": 3500, "medium": 6000, "large": 9000}
 _BUSY_MS = {"small": 3000, "medium": 3500, "large": 5000}
 _NOTICE_MS = 2000
-_LEAST_WORDS_MS, _MOST_WORDS_MS = 4500, 20_000  # to read its message, unless another banner waits
+_LEAST_WORDS_MS = 4500  # to read its message, unless another banner waits
 _PAGE_CHARS = 72  # as the screen pages a message
 _LEAST_MS = 1500  # before a larger tip takes its place
 _MOST_ALONE = {"small": 1, "medium": 4, "large": 2}  # with more than this many waiting, they share
@@ -69,7 +69,7 @@ def add_words(step: Step, tip_key: str, message: str) -> None:
 
 
 def _words_ms(message: str) -> int:
-    return min(max(text_ms(message), _LEAST_WORDS_MS), _MOST_WORDS_MS)
+    return min(max(text_ms(message), _LEAST_WORDS_MS), MOST_MESSAGE_MS)
 
 
 def least_reading_ms(message: str, duration_ms: int) -> int:

@@ -15,8 +15,9 @@ _PASSED_TIPS = 16
 def pass_tip(step: Step, tip_key: str, message: str) -> None:
     """Its words may be on its banner."""
     air = step.world.air
-    air.passed_tip_keys = [*air.passed_tip_keys, tip_key][-_PASSED_TIPS:]
-    banners.add_words(step, tip_key, message)
+    if tip_key not in air.passed_tip_keys:
+        air.passed_tip_keys = [*air.passed_tip_keys, tip_key][-_PASSED_TIPS:]
+        banners.add_words(step, tip_key, message)
 
 
 def flag(step: Step, verdict: str, viewer_key: str, message_keys: Iterable[str]) -> None:

@@ -9,6 +9,7 @@ from livehouse.core.numbers import Rules
 
 MAX_UNPAID = 40
 MAX_PAID = 40
+MOST_MESSAGE_MS = 20_000  # for a tip's message to be read
 # After this much of what was paid for, an answer that waits goes first.
 PAID_TURN_MS = 10_000
 _PAID_PER_ANSWER = 2  # so answers have about a third of the air
@@ -18,7 +19,7 @@ _MOST_PASSED = 3  # dearer segments may go before one that was paid for. Then th
 _GLANCE_MS = 1400
 _WIDE_CHAR_MS = 125
 _LATIN_CHAR_MS = 50
-_QUOTED_CHARS = 120  # as many as the screen shows
+_QUOTED_CHARS = 120  # as many as the screen shows of a comment
 _PATIENCE_MS = {
     Rank.CHATTER: 30_000,
     Rank.TALK: 60_000,
@@ -51,7 +52,11 @@ def _line_ms(ja: str, en: str) -> int:
 def reading_ms(cue: Cue) -> int:
     """A viewer reads the comment that it quotes, and then their own language. It is real time."""
     own_ms = _line_ms(cue.ja, cue.en)
-    return own_ms + text_ms(cue.comment.text[:_QUOTED_CHARS]) * 3 // 4 if cue.comment else own_ms
+    if cue.comment is None:
+        return own_ms
+    if cue.kind == "thanks":  # a tip's message, which is shown whole
+        return own_ms + min(text_ms(cue.comment.text), MOST_MESSAGE_MS)
+    return own_ms + text_ms(cue.comment.text[:_QUOTED_CHARS]) * 3 // 4
 
 
 def length_ms(segment: Segment) -> int:

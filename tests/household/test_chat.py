@@ -282,7 +282,7 @@ def test_no_joke_follows_a_grief_and_no_silence_either(house):
     before = len(house.lines)
     house.comment("youtube", "my dog died this morning", username="Dave")
     house.wait(110)
-    gentle = {en for pools in house.show.lines.values() for _, en in pools.get("musing.hushed", ())}
+    gentle = {en for pools in house.show.lines.values() for _, en in pools.get("musing.solemn", ())}
     banter = [line.en for line in house.lines[before:] if line.kind == "banter"]
     assert len(banter) >= 3 and gentle.issuperset(banter)
     house.wait(150)

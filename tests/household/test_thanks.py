@@ -151,3 +151,14 @@ def test_a_tip_that_tells_of_a_grief_is_thanked_gently(house, llm, yen):
     assert "!" not in "".join(line.en for line in spoken) and not re.search(
         "light|pleased|overwhelmed", llm.requests[0].prompt
     )
+
+
+def test_a_tip_is_not_said_to_be_saved_for_what_has_since_been_bought(house, llm):
+    house.tip("youtube", 3500, message="テレビ買って")
+    house.send(
+        house.platform.tip("tiktok", 10, username="Rose"),
+        house.platform.tip("youtube", 2000, message="テレビ買って"),
+    )
+    house.wait(60)
+    (prompt,) = [one.prompt for one in llm.requests if one.key.startswith("thanks/small")]
+    assert "television" in house.world.inventory and "saving_towards" not in prompt

@@ -47,19 +47,19 @@ def test_a_lone_tips_message_is_on_its_banner_at_no_extra_call(house, llm):
 
 
 def test_in_a_crowd_every_message_is_shown_once_for_a_call_in_ten(house, llm):
-    messages = crowd(house, 30)
+    messages = crowd(house, 28)
     house.wait(600)
     assert (sorted(shown(house)), len(judgings(llm))) == (sorted(messages), 3)
 
 
 def test_a_flagged_or_removed_message_is_not_shown(house, llm):
-    llm.then("verdicts", verdicts=["bad_words", *["ok"] * 9])
-    messages = crowd(house, 10)
+    llm.then("verdicts", verdicts=["bad_words", *["ok"] * 8])
+    messages = crowd(house, 9)
     while not judgings(llm):
         house.wait(1)
-    house.send(Removal("youtube", "t9"))
+    house.send(Removal("youtube", "t8"))
     house.wait(300)
-    assert (shown(house), house.store.tip("youtube:t0").message) == (messages[1:9], "")
+    assert (shown(house), house.store.tip("youtube:t0").message) == (messages[1:8], "")
 
 
 @pytest.mark.parametrize(("failures", "is_shown"), [(8, True), (None, False)])
@@ -87,3 +87,23 @@ def test_a_message_whose_banner_is_cut_short_is_shown_again(house, message, next
     assert [line.comment.text for line in house.lines if line.comment] == [
         message.strip()
     ] * times_beside_a_line
+
+
+def test_a_message_is_on_its_banner_though_its_thanks_wait_behind_anothers(house):
+    house.send(house.platform.tip("youtube", 500, username="Ann"))
+    house.wait(4)
+    house.send(house.platform.tip("youtube", 2000, message=LONG))
+    house.wait(120)
+    assert shown(house) == [LONG.strip()] and not any(line.comment for line in house.lines)
+
+
+def test_a_late_message_outlasts_a_reload(house):
+    crowd(house, 10)
+    while not any(line.comment for line in house.lines):
+        house.wait(0.5)
+    house.drop_screen()
+    house.wait(1)
+    house.connect_screen()
+    house.wait(5)
+    first, second, *_ = (line.comment.text for line in house.lines if line.comment)
+    assert first == second

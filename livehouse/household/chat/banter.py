@@ -47,7 +47,7 @@ class BanterContext(prompting.RequestContext, frozen=True, kw_only=True):
     actions: dict[str, str]
     doing: dict[str, Text]
     quarrel: tuple[str, ...]
-    hushed: bool
+    solemn: bool
     recent_lines: frozenset[str]
     projects: dict[str, dict[str, Text]]
 
@@ -60,7 +60,7 @@ class Bit(Struct, frozen=True, gc=False):
     about: About
     quarrel: bool
     stale_wall_ms: WallMs
-    hushed: bool = False  # whether it was written with a viewer's grief in mind
+    solemn: bool = False  # whether it was written with a viewer's grief in mind
 
 
 class BanterRequest(RequestKind):
@@ -86,7 +86,7 @@ class BanterRequest(RequestKind):
             actions=actions,
             doing={who: step.show.actions[id].name for who, id in actions.items()},
             quarrel=world.quarrel,
-            hushed="hushed" in pending.details,
+            solemn="solemn" in pending.details,
             projects=projects.as_blanks(step),
             recent_lines=frozenset().union(*[world.characters[who].recent_lines for who in awake]),
         )
@@ -110,9 +110,9 @@ class BanterRequest(RequestKind):
         state = step.state(Banter)
         about = NOBODY if source == "rules" else room.everyone_in(step.state(room.Room).turns)
         stale = WallMs(step.now + _BIT_LASTS_MS + BITS * step.rules.longest_silence_ms)
-        arguing, hushed = step.world.arguing, "hushed" in pending.details
+        arguing, solemn = step.world.arguing, "solemn" in pending.details
         state.bits = [
-            Bit(bit.lines[:_BIT_LINES], source, about, arguing, stale, hushed) for bit in reply.bits[:BITS]
+            Bit(bit.lines[:_BIT_LINES], source, about, arguing, stale, solemn) for bit in reply.bits[:BITS]
         ]
         if step.air_wait_ms() or _air_next(step, state):
             return _wait_for_silence(step, state)
@@ -173,8 +173,8 @@ def _being_asked(step: Step) -> list[Pending]:
 
 def _ask(step: Step, state: Banter.State, **details: bool) -> None:
     state.calls += 1
-    if record.is_hushed(step):
-        details["hushed"] = True
+    if record.is_solemn(step):
+        details["solemn"] = True
     step.asks.append(Pending(BanterRequest.name, "", state.calls, details=dict(details)))
 
 
@@ -193,7 +193,7 @@ def _air_next(step: Step, state: Banter.State) -> bool:
         bit = state.bits.pop(0)
         if bit.stale_wall_ms < step.now or bit.quarrel != step.world.arguing:
             continue
-        if (bit.hushed or not record.is_hushed(step)) and (cues := _cues(step, bit)):
+        if (bit.solemn or not record.is_solemn(step)) and (cues := _cues(step, bit)):
             step.queue(Segment(cues, TALK, bit.about))
             return True
     return False
@@ -220,13 +220,13 @@ def _authored(context: BanterContext, number: int) -> tuple[DialogueLine, ...]:
     """Two bits in three are for a pair, when there is one. Pools go in order, to put repeats far apart."""
     show, awake = context.compiled.show, context.awake
     free = [who for who in awake if who not in context.quarrel] if context.quarrel else awake
-    is_for_two = len(free) > 1 and number % 3 and not context.hushed
+    is_for_two = len(free) > 1 and number % 3 and not context.solemn
     if is_for_two and (turns := authored_scene(show, "banter", number - number // 3, "", free)):
         return tuple([DialogueLine(speaker=w, emotion="happy", ja=s.ja, en=s.en) for w, s in turns])
-    turn = number // 3 if len(free) > 1 and not context.hushed else number
+    turn = number // 3 if len(free) > 1 and not context.solemn else number
     who, turn = awake[turn % len(awake)], turn // len(awake)
-    if context.hushed:
-        pool, emotion = "musing.hushed", "neutral"
+    if context.solemn:
+        pool, emotion = "musing.solemn", "neutral"
     elif who in context.quarrel:
         pool, emotion = "musing.quarrel", "sad"
     elif turn % _PROJECT_EVERY == 2 and who in context.projects:

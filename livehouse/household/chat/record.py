@@ -12,7 +12,7 @@ from livehouse.household.chat.selection import Exchange, turn_id
 EXCHANGES = 12
 _GRIEF_CYCLES = 3
 _MOST_GRIEVING = 8
-_HUSH_MS = 2 * MINUTE_MS
+_SOLEMN_MS = 2 * MINUTE_MS
 
 
 class ChatState(Struct):
@@ -25,7 +25,7 @@ class ChatState(Struct):
     called_wall_ms: WallMs | None = None
     paced_wall_ms: WallMs | None = None  # by when the answers so far are within `answers_per_hour`
     stirred_wall_ms: WallMs | None = None
-    hushed_wall_ms: WallMs | None = None  # until when the cast makes no jokes
+    solemn_wall_ms: WallMs | None = None  # until when the cast makes no jokes
 
 
 class _Chat:
@@ -50,12 +50,12 @@ def note_grief(step: Step, viewer_key: str) -> None:
     state, cycle = step.state(_Chat), step.world.cycle
     others = [one for one in state.grieving.items() if one[1] >= cycle and one[0] != turn_id(viewer_key)]
     state.grieving = dict([*others, (turn_id(viewer_key), cycle + _GRIEF_CYCLES)][-_MOST_GRIEVING:])
-    state.hushed_wall_ms = WallMs(step.now + _HUSH_MS)
+    state.solemn_wall_ms = WallMs(step.now + _SOLEMN_MS)
     air.drop(step, lambda one: one.cues[0].kind == "banter" and not one.worth_lc, "dropped")
 
 
-def is_hushed(step: Step) -> bool:
-    return step.now < (step.state(_Chat).hushed_wall_ms or 0)
+def is_solemn(step: Step) -> bool:
+    return step.now < (step.state(_Chat).solemn_wall_ms or 0)
 
 
 def is_grieving(step: Step, viewer_key: str) -> bool:

@@ -275,6 +275,7 @@ def _facts(step: Step, pending: Pending, tips: list[Receipt]) -> ThanksContext:
 def _gift(step: Step, tips: list[Receipt]) -> Gift:
     best = next((tip for tip in tips if tip.item_id), tips[0])
     had_it = best.duplicate in ("story_already_unlocked", "alternative_selected")
+    is_still_open = best.fund_item_id in step.world.funds  # a later tip may have filled it meanwhile
     return Gift(
         viewer_key=best.viewer_key,
         tip_key=best.key,
@@ -285,6 +286,6 @@ def _gift(step: Step, tips: list[Receipt]) -> Gift:
         item_id=best.item_id,
         duplicate=best.duplicate,
         instead_of=best.wish_item_id if had_it else None,
-        fund_item_id=best.fund_item_id,
+        fund_item_id=best.fund_item_id if best.item_id or is_still_open else None,
         regular=supporters.is_regular(step, step.store.viewer(best.viewer_key)),
     )

@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from livehouse.core.air import About, Rank, Segment
+from livehouse.core.air import About, Segment
 from livehouse.core.clock import HOUR_MS, MINUTE_MS, WallMs
 from livehouse.core.events import Banner, BannerShown, BannerWords, Quote, Source
 from livehouse.core.records import Receipt
 from livehouse.core.signals import Withdrawn
 from livehouse.core.world import Pending
-from livehouse.engine import Mechanic, RequestKind, Step, banners, on, timer, verdicts
+from livehouse.engine import Mechanic, RequestKind, Step, banners, budget, on, timer, verdicts
 from livehouse.engine.requests import Budget
 from livehouse.household import speech
 from livehouse.household.chat.topics import is_grief
@@ -59,12 +59,14 @@ class VerdictsRequest(RequestKind):
         return self.Reply(passed * len(pending.tip_keys))  # which count only from a mock
 
     def apply(self, step: Step, pending: Pending, reply: Reply, source: Source) -> None:
-        state = step.state(TipMessages)
+        state, air = step.state(TipMessages), step.world.air
         if source == "rules":
             return step.set_timer(TipMessages.go_on, MINUTE_MS)
         for tip, verdict in zip(_tips(step, pending), reply.verdicts, strict=False):
             if verdict in verdicts.FLAGS:
                 verdicts.flag(step, verdict, tip.viewer_key, [tip.key])
+            elif verdict == "ok" and tip.message and (slot := air.banner) and tip.key in slot.tip_keys[:1]:
+                verdicts.pass_tip(step, tip.key, tip.message)
             for one in state.waiting:
                 one.passed |= one.tip_key == tip.key and verdict == "ok"
         state.waiting = [one for one in state.waiting if one.passed or one.tip_key not in pending.tip_keys]
@@ -82,8 +84,12 @@ class TipMessages(Mechanic):
 
     @on(BannerShown)
     def note_banner(self, step: Step, state: State, event: BannerShown) -> None:
-        if len(event.banners) == 1 and event.banners[0].message and not event.unseen:
-            _note_words(step, state, event.banners[0].tip_key, event.banners[0].message, event.duration_ms)
+        if len(event.banners) > 1 or event.unseen:
+            return
+        if (banner := event.banners[0]).message:
+            _note_words(step, state, banner.tip_key, banner.message, event.duration_ms)
+        elif banner.size != "small" and not step.world.air.banners_due:
+            _ask_for_its_banner(step, banner.tip_key)
 
     @on(BannerWords)
     def note_words(self, step: Step, state: State, event: BannerWords) -> None:
@@ -156,6 +162,13 @@ def _ask(step: Step, state: TipMessages.State) -> None:
         step.asks.append(Pending(VerdictsRequest.name, tips[0].size, step.world.seq, tip_keys=keys))
 
 
+def _ask_for_its_banner(step: Step, tip_key: str) -> None:
+    """Its thanks, which bring a verdict, may wait behind another's until the banner has gone."""
+    is_asked = any(tip_key in one.tip_keys for one in (*step.world.pending.values(), *step.asks))
+    if not is_asked and (tip := step.store.tip(tip_key)) and tip.message and not budget.is_tight(step):
+        step.asks.append(Pending(VerdictsRequest.name, tip.size, step.world.seq, tip_keys=(tip_key,)))
+
+
 def _show(step: Step, tip: Receipt) -> None:
     who, quote = (
         spokesperson(step),
@@ -168,4 +181,5 @@ def _show(step: Step, tip: Receipt) -> None:
     lines = speech.naming(step, who, pool, [tip.name])
     cues = [step.cue(who, said, "thanks", "rules", emotion, comment=quote) for said in lines]
     about = About((tip.viewer_key,), (tip.key,))
-    step.queue(Segment(cues, Rank.ANSWER, about, within_ms=PATIENCE_MS, tag=_TAG))
+    # It is owed like all that was paid for, and gives way to the rest of that.
+    step.queue(Segment(cues, about=about, worth_lc=1, tag=_TAG))

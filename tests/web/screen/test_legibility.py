@@ -1,6 +1,6 @@
 """What a viewer with a phone can read, and the board that the mechanics' panels share."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pytest
 from playwright.async_api import expect
@@ -110,18 +110,19 @@ async def test_everything_can_be_read_and_a_notice_leaves_the_message_whole(scre
 
 
 @pytest.mark.parametrize("layout", [PHONE, (960, 540)])
-async def test_panels_take_turns_and_an_urgent_one_is_up_at_once_and_every_other_turn(screen, layout):
+async def test_panels_take_turns_and_an_urgent_one_is_up_at_once_and_most_of_the_time(screen, layout):
     fill_the_house(screen, "Yuki")
     page = await screen.open(layout)
     await screen.wait()
     screen.change(panels=PANELS)
     await screen.wait()
     turns = []
-    for _ in range(20):
-        await assert_legible(page)
+    for _ in range(50):
+        if len(turns) % 5 in (0, 4):
+            await assert_legible(page)
         turns.append(await up(page))
         await screen.wait(9.1, step_s=9.1)
-    assert all("vote" in turn for turn in turns[::2])
+    assert all("vote" in turn for at, turn in enumerate(turns) if at % 5 < 4)
     assert {name for turn in turns for name in turn} == {*PANELS, "panel"}
     assert max(map(len, turns)) > 1
     screen.change(panels={})
@@ -300,3 +301,16 @@ async def test_a_long_handle_is_whole_on_the_largest_banner(screen, layout):
         await assert_legible(page)
         whole = "(one) => one.scrollWidth <= one.clientWidth + 2 && one.textContent"
         assert await page.locator(".banner .who").evaluate(whole) == name
+
+
+@pytest.mark.parametrize("layout", [PHONE, (960, 540)])
+async def test_a_tips_message_beside_a_line_is_paged_to_its_end(screen, layout):
+    page, message = await screen.open(layout), f"{MESSAGE} I have watched every night since my operation." * 2
+    quote = Quote("k", "youtube", "@beth_from_the_coast", message, "en")
+    screen.say("ありがとう。", "Thank you.", "thanks", comment=quote, duration_ms=20_000)
+    pages = []
+    for _ in range(19):
+        await screen.wait(1, step_s=1)
+        shown = "(one) => one.scrollHeight <= one.clientHeight + 2 && one.lastChild.textContent"
+        pages.append(await page.locator(".quote .lines").evaluate(shown))
+    assert "".join("".join(text for text, _ in groupby(pages)).split()) == "".join(message.split())

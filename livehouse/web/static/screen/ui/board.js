@@ -3,6 +3,8 @@
 import { byId, el, fill, icon, inBoth, meter } from "./dom.js";
 
 const TURN_MS = 9000;
+// In a row, before another card has one. A vote must be up while people make up their minds.
+const URGENT_TURNS = 4;
 const SHOP = "shop";
 // Longer than a banner stays, unless its message is long.
 const MOST_COVERED_MS = 12_000;
@@ -27,14 +29,14 @@ export class Board {
   // `shop` is the rotating panel of gifts and hints, or null if it is turned off.
   constructor(shop, sprites) {
     Object.assign(this, { shop, sprites, panels: {}, cards: [], turn: 0, leftMs: 0, shownOn: new Map() });
-    Object.assign(this, { coveredMs: 0, isUnderBanner: false, hasLeafed: false });
+    Object.assign(this, { urgentTurns: 0, coveredMs: 0, isUnderBanner: false, hasLeafed: false });
   }
 
   setPanels(panels) {
     if (JSON.stringify(panels) === JSON.stringify(this.panels)) return;
     const hasNews = Object.keys(panels).some((name) => panels[name].urgent && !this.panels[name]?.urgent);
     this.panels = panels;
-    if (hasNews) Object.assign(this, { leftMs: TURN_MS, isUrgentsTurn: true });
+    if (hasNews) Object.assign(this, { leftMs: TURN_MS, urgentTurns: 0 });
     this.redraw();
   }
 
@@ -66,12 +68,12 @@ export class Board {
     }
   }
 
-  // Whoever has waited longest goes first, but every other turn is for the urgent.
+  // Whoever has waited longest goes first, but most turns are for the urgent.
   arrange() {
     const waited = [...this.cards].sort(
       (a, b) => (this.shownOn.get(a.key) ?? -1) - (this.shownOn.get(b.key) ?? -1),
     );
-    const first = this.isUrgentsTurn || this.isUnderBanner ? [] : waited.filter(({ urgent }) => !urgent).slice(0, 1);
+    const first = this.urgentTurns < URGENT_TURNS || this.isUnderBanner ? [] : waited.filter(({ urgent }) => !urgent).slice(0, 1);
     const wanted = [...new Set([...first, ...waited.filter(({ urgent }) => urgent), ...waited])];
     const gapPx = parseFloat(getComputedStyle(byId("board")).rowGap);
     for (const { node } of wanted) node.hidden = false;
@@ -111,7 +113,7 @@ export class Board {
     const shopWasUp = !this.turn || !byId("panel").hidden;
     if (this.turn) {
       for (const { key, node } of this.cards) if (!node.hidden) this.shownOn.set(key, this.turn);
-      this.isUrgentsTurn = !this.isUrgentsTurn;
+      this.urgentTurns = (this.urgentTurns + 1) % (URGENT_TURNS + 1);
     }
     Object.assign(this, { turn: this.turn + 1, leftMs: TURN_MS, hasLeafed: false });
     if (shopWasUp) this.shop?.turnPage();

@@ -1,15 +1,25 @@
 // One line at a time: its subtitle, the comment that it answers, and the bubble over the speaker.
 
 import { Bubble } from "./bubble.js";
-import { byId, el, fill, fit, icon, inBoth, owned, shorten, spills } from "./dom.js";
-import { paginate } from "./pages.js";
+import { byId, el, fill, fit, icon, inBoth, owned, setText, shorten, spills } from "./dom.js";
+import { inPages, paginate } from "./pages.js";
 
 // So that the next line takes this one's place with no blink between.
 const LINGER_MS = 200;
 const MOST_QUOTE_CHARS = 120;
+const LEAST_QUOTE_CHARS = 10;
 // Another page is better than smaller type than this.
 const LEAST_FIT = 0.75;
 const MOST_NAMES = 500;
+
+// A tip's message was paid for, so it is paged where a comment would be cut.
+function messagePages(quote, message) {
+  const fits = (page) => (setText(quote.querySelector(".text"), page), !spills(quote.firstChild));
+  for (let most = MOST_QUOTE_CHARS; ; most -= LEAST_QUOTE_CHARS) {
+    const pages = inPages(message, most);
+    if (most <= LEAST_QUOTE_CHARS || [...pages].reverse().every(fits)) return pages; // the first stays up
+  }
+}
 
 export class Subtitles {
   constructor({ sprites, voice, report, onSpeak }) {
@@ -27,11 +37,13 @@ export class Subtitles {
     this.voice.tick(nowMs);
     if (!this.current) return;
     this.current.bubble.findCards();
-    const { pages, page, sinceMs } = this.current;
+    const { pages, page, sinceMs, quote, message } = this.current;
     const shownMs = nowMs - sinceMs;
     const durationMs = Math.max(this.current.line.duration_ms, this.voice.endsMs - sinceMs);
-    if (shownMs > durationMs + LINGER_MS) this.hide();
-    else if (page + 1 < pages.length && shownMs > pages[page].endShare * durationMs) this.showPage(page + 1);
+    if (shownMs > durationMs + LINGER_MS) return this.hide();
+    if (page + 1 < pages.length && shownMs > pages[page].endShare * durationMs) this.showPage(page + 1);
+    const quoted = message[Math.floor((message.length * shownMs) / durationMs)];
+    if (quoted) setText(quote.querySelector(".text"), quoted);
   }
 
   play(line) {
@@ -43,19 +55,17 @@ export class Subtitles {
       icon(this.sprites.headUrl(line.character, line.emotion), "face"),
       el("name", this.show.characters[line.character].name[line.ja ? "ja" : "en"]),
     );
-    const subtitle = el(
-      "subtitle frame",
-      speaker,
-      el("speech", line.comment && this.quote(line.comment), words),
-    );
+    const quote = line.comment && this.quote(line.comment);
+    const subtitle = el("subtitle frame", speaker, el("speech", quote, words));
     owned(subtitle, line.character).dataset.kind = line.kind;
     fill(byId("subtitle-slot"), subtitle);
+    const message = line.kind === "thanks" && line.comment?.text ? messagePages(quote, line.comment.text) : [];
     const cast = Object.values(this.show.characters).flatMap(({ name }) => [name.ja, name.en]);
     const pages = paginate(line, [line.comment?.name, ...this.names, ...cast], (page) => {
       fill(words, ...inBoth(page));
       return fit(words) > LEAST_FIT && !spills(words);
     });
-    this.current = { line, words, pages, sinceMs: nowMs };
+    this.current = { line, words, pages, quote, message, sinceMs: nowMs };
     this.showPage(0);
     this.report({ type: "shown", seq: line.seq });
     this.voice.begin(line, nowMs);
