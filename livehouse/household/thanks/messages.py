@@ -128,7 +128,7 @@ class TipMessages(Mechanic):
             state.waiting.remove(first)
             if (tip := step.store.tip(first.tip_key)) and tip.message:
                 _show(step, tip)
-        elif not any(one.kind == VerdictsRequest.name for one in (*world.pending.values(), *step.asks)):
+        elif not _is_judging(step):
             _ask(step, state)
 
 
@@ -153,6 +153,10 @@ def _tips(step: Step, pending: Pending) -> list[Receipt]:
     return [tip for key in pending.tip_keys if (tip := step.store.tip(key))]
 
 
+def _is_judging(step: Step) -> bool:
+    return any(one.kind == VerdictsRequest.name for one in (*step.world.pending.values(), *step.asks))
+
+
 def _ask(step: Step, state: TipMessages.State) -> None:
     first, rest = state.waiting[:_JUDGED_AT_ONCE], state.waiting[_JUDGED_AT_ONCE:]
     tips = [tip for one in first if (tip := step.store.tip(one.tip_key)) and tip.message]
@@ -165,7 +169,9 @@ def _ask(step: Step, state: TipMessages.State) -> None:
 def _ask_for_its_banner(step: Step, tip_key: str) -> None:
     """Its thanks, which bring a verdict, may wait behind another's until the banner has gone."""
     is_asked = any(tip_key in one.tip_keys for one in (*step.world.pending.values(), *step.asks))
-    if not is_asked and (tip := step.store.tip(tip_key)) and tip.message and not budget.is_tight(step):
+    if is_asked or _is_judging(step) or budget.is_tight(step):
+        return
+    if (tip := step.store.tip(tip_key)) and tip.message:
         step.asks.append(Pending(VerdictsRequest.name, tip.size, step.world.seq, tip_keys=(tip_key,)))
 
 
