@@ -162,3 +162,14 @@ def test_a_tip_is_not_said_to_be_saved_for_what_has_since_been_bought(house, llm
     house.wait(60)
     (prompt,) = [one.prompt for one in llm.requests if one.key.startswith("thanks/small")]
     assert "television" in house.world.inventory and "saving_towards" not in prompt
+
+
+def test_only_the_one_who_grieves_is_consoled(house):
+    tip = house.platform.tip
+    house.submit(
+        tip("youtube", 1600, username="Ben", message="配信落ちました？ my phone just died lol"),
+        tip("youtube", 500, username="Anna", message="In memory of my mom"),
+    )
+    gentle = [en.format(viewer="Anna") for _, en in house.show.lines["anyone"]["thanks.grief"]]
+    to_ben, to_anna = ([line.en for line in thanks(house) if name in line.en] for name in ("Ben", "Anna"))
+    assert to_ben == ["Thank you for the pizza, Ben."] and to_anna[0] in gentle

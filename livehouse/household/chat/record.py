@@ -10,7 +10,7 @@ from livehouse.engine.step import REMEMBERED_CHARS
 from livehouse.household.chat.selection import Exchange, turn_id
 
 EXCHANGES = 12
-_GRIEF_CYCLES = 3
+_GRIEF_CYCLES = 1  # after the one in which they told of it
 _MOST_GRIEVING = 8
 _SOLEMN_MS = 2 * MINUTE_MS
 

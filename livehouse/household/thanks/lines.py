@@ -69,17 +69,18 @@ def _airable(step: Step, reply: Any, source: Source) -> dict[str, tuple[str, Sai
 def _one_line(step: Step, facts: ThanksContext, who: str) -> Spoken:
     best, drowsy = facts.gifts[0], who in facts.asleep
     if best.item_id and len(facts.gifts) == 1:
-        pool = _item_pool(step, facts, best.item_id, drowsy)
+        pool = _item_pool(step, facts, best.viewer_key, best.item_id, drowsy)
         return _by(
             who, speech.naming(step, who, pool, [best.name], item=step.compiled.item_name(best.item_id))
         )
-    pool = "thanks.drowsy" if drowsy else "thanks.grief" if facts.solemn else f"thanks.plain.{facts.size}"
+    awake_pool = writing.solemn_pool(facts.gifts) if facts.solemn else f"thanks.plain.{facts.size}"
+    pool = "thanks.drowsy" if drowsy else awake_pool
     return _by(who, speech.naming(step, who, pool, list(dict.fromkeys(gift.name for gift in facts.gifts))))
 
 
-def _item_pool(step: Step, facts: ThanksContext, item_id: str, drowsy: bool) -> str:
+def _item_pool(step: Step, facts: ThanksContext, viewer_key: str, item_id: str, drowsy: bool) -> str:
     if facts.solemn and not drowsy:
-        return "thanks.grief_item"
+        return writing.solemn_pool([one for one in facts.gifts if one.viewer_key == viewer_key], item_id)
     return writing.item_pool(step.show, item_id, facts.size, drowsy)
 
 
@@ -98,7 +99,7 @@ def _what_was_left_out(
     for tip in {(tip.viewer_key, tip.item_id): tip for tip in tips if tip.item_id}.values():
         item = compiled.item_name(tip.item_id or "")
         if not names_item([*said, *more], item):
-            pool = _item_pool(step, facts, tip.item_id or "", drowsy)
+            pool = _item_pool(step, facts, tip.viewer_key, tip.item_id or "", drowsy)
             more += speech.naming(step, who, pool, [tip.name], item=item)
     pool = "thanks.drowsy" if drowsy else "thanks.roll_call" if said or more else "thanks.plain"
     missing = speech.left_unnamed(step, [*said, *more], names)

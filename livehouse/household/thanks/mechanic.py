@@ -91,8 +91,8 @@ class ThanksRequest(RequestKind):
         for gift in passed if spoken else ():
             who, said, _ = spoken[0]
             note_exchange(step, gift.viewer_key, gift.tip_key, gift.name, gift.message, who, said.ja)
-        for gift in facts.gifts if facts.solemn else ():
-            if is_grief(step.compiled, gift.message):
+        for gift in facts.gifts:
+            if gift.grieving:
                 note_grief(step, gift.viewer_key)
         for pet in step.show.pets if pace is Pace.FULL else ():
             if sound := step.compiled.sound(pet, getattr(reply, pet)):
@@ -268,7 +268,6 @@ def _facts(step: Step, pending: Pending, tips: list[Receipt]) -> ThanksContext:
         recent_lines=tuple(
             line for who in step.show.humans for line in world.characters[who].recent_lines[-3:]
         ),
-        solemn=any(is_grief(step.compiled, gift.message) for gift in gifts),
     )
 
 
@@ -288,4 +287,5 @@ def _gift(step: Step, tips: list[Receipt]) -> Gift:
         instead_of=best.wish_item_id if had_it else None,
         fund_item_id=best.fund_item_id if best.item_id or is_still_open else None,
         regular=supporters.is_regular(step, step.store.viewer(best.viewer_key)),
+        grieving=is_grief(step.compiled, best.message),
     )

@@ -1,5 +1,6 @@
 """The words of a round of thanks: what the model is asked, and what the rules say in its place."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -41,6 +42,7 @@ class Gift(Struct, frozen=True, kw_only=True, gc=False):
     instead_of: str | None
     fund_item_id: str | None
     regular: bool
+    grieving: bool  # as its message tells
 
 
 class ThanksContext(prompting.RequestContext, frozen=True, kw_only=True):
@@ -49,7 +51,10 @@ class ThanksContext(prompting.RequestContext, frozen=True, kw_only=True):
     contributors: tuple[str, ...]  # to a fund that these tips filled
     asleep: tuple[str, ...]
     recent_lines: tuple[str, ...]
-    solemn: bool  # a message tells of a grief
+
+    @property
+    def solemn(self) -> bool:
+        return any(gift.grieving for gift in self.gifts)
 
 
 @lru_cache(maxsize=16)
@@ -116,7 +121,7 @@ def fallback(context: ThanksContext) -> Any:
                 else "thanks.drowsy"
             )
         elif context.solemn:
-            pool = "thanks.grief_item" if who == lead and best.item_id else "thanks.grief"
+            pool = solemn_pool([best], best.item_id) if who == lead else solemn_pool(rest)
         else:
             pool = _pool(context, best) if who == lead else f"thanks.plain.{_warmth(context, rest[0].lc)}"
         return authored_line(
@@ -148,6 +153,13 @@ def _pool(context: ThanksContext, gift: Gift) -> str:
     return (
         item_pool(context.compiled.show, gift.item_id, warmth) if gift.item_id else f"thanks.plain.{warmth}"
     )
+
+
+def solemn_pool(gifts: Sequence[Gift], item_id: str | None = None) -> str:
+    """Whoever shares a round with someone who grieves is thanked plainly."""
+    if not all(gift.grieving for gift in gifts):
+        return "thanks.quiet_item" if item_id else "thanks.quiet"
+    return "thanks.grief_item" if item_id else "thanks.grief"
 
 
 def is_staged(item: Item) -> bool:
