@@ -22,7 +22,6 @@ PATIENCE_MS = HOUR_MS
 _JUDGED_AT_ONCE = 10
 _SHOWN_KEPT = 32
 _LOOK_AGAIN_MS = 5000
-_TAG = "tip_message"
 
 
 class Unshown(Struct, gc=False):
@@ -116,13 +115,13 @@ class TipMessages(Mechanic):
 
     @timer
     def go_on(self, step: Step, state: State) -> None:
-        """One at a time, once all that was paid for has aired. Only then is a verdict worth its call."""
+        """One at a time, once all that was paid for has aired. Until then, thanks may still bring a verdict."""
         world = step.world
         state.waiting = [one for one in state.waiting if step.now < one.until_wall_ms]
         if not state.waiting:
             return
         step.set_timer(self.go_on, _LOOK_AGAIN_MS)
-        if world.air.screen == "none" or any(one.worth_lc or one.tag == _TAG for one in world.air.queue):
+        if world.air.screen == "none" or any(one.worth_lc for one in world.air.queue):
             return
         if first := next((one for one in state.waiting if one.passed), None):
             state.waiting.remove(first)
@@ -188,4 +187,4 @@ def _show(step: Step, tip: Receipt) -> None:
     cues = [step.cue(who, said, "thanks", "rules", emotion, comment=quote) for said in lines]
     about = About((tip.viewer_key,), (tip.key,))
     # It is owed like all that was paid for, and gives way to the rest of that.
-    step.queue(Segment(cues, about=about, worth_lc=1, tag=_TAG))
+    step.queue(Segment(cues, about=about, worth_lc=1))
