@@ -21,6 +21,7 @@ Emotion = Literal[
     "angry",
 ]  # fmt: skip
 EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
+_EMOTIONS = frozenset(EMOTIONS)
 # How the screen draws someone. A show's own action picks the nearest.
 Pose = Literal[
     "stand", "sit", "sleep", "eat", "cook", "type", "sweep", "talk", "read", "bathe", "walk", "play", "pet",
@@ -36,6 +37,10 @@ MonthDay = Annotated[str, Meta(pattern=r"^(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01
 Words = Annotated[str, Meta(min_length=1, max_length=1200)]
 Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
 Minutes = Annotated[int, Meta(ge=10, le=720)]
+
+
+def emotion_of(text: str) -> str:
+    return text if text in _EMOTIONS else text.lower() if text.lower() in _EMOTIONS else "neutral"
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):

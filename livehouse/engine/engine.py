@@ -36,11 +36,12 @@ from livehouse.engine import (
     viewers,
 )
 from livehouse.engine.blame import MechanicFailed, run_as
+from livehouse.engine.hooks import state_of
 from livehouse.engine.lasting import Lasting
 from livehouse.engine.mechanic import Mechanic, hooks_of
 from livehouse.engine.options import Options
 from livehouse.engine.state_check import StateCheck
-from livehouse.engine.step import Step, state_of
+from livehouse.engine.step import Step
 from livehouse.engine.timekeeping import house_time
 from livehouse.rules.compiled import compile_show
 from livehouse.rules.memory import Memories

@@ -15,8 +15,9 @@ from livehouse.core.show import Show, Stat
 from livehouse.core.signals import Signal
 from livehouse.core.view import Panel
 from livehouse.core.world import World
+from livehouse.engine.hooks import Hooks
 from livehouse.engine.requests import RequestKind
-from livehouse.engine.step import Hooks, Step
+from livehouse.engine.step import Step
 from livehouse.show import mechanic_data
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -6,7 +6,8 @@ from livehouse.core.signals import DayStarted
 from livehouse.core.world import World
 from livehouse.engine import air, calls, expiry, streaks, timekeeping
 from livehouse.engine.blame import MechanicFailed, run_as
-from livehouse.engine.step import MAX_REACTIONS, Hooks, Step
+from livehouse.engine.hooks import Hooks
+from livehouse.engine.step import MAX_REACTIONS, Step
 
 NEVER = WallMs(2**62)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -18,10 +18,11 @@ from livehouse.core.events import Blocked, Corrected, Event, LineKind, Quote, So
 from livehouse.core.numbers import MAX_TIP_LC, Rules, whole_number
 from livehouse.core.records import LedgerKind, Memory, Receipt
 from livehouse.core.said import Said
-from livehouse.core.show import EMOTIONS, Show
+from livehouse.core.show import Show, emotion_of
 from livehouse.core.signals import Ending, Queued, SegmentEnded, Signal
 from livehouse.core.world import Pending, World
 from livehouse.engine.blame import MechanicFailed, blame
+from livehouse.engine.hooks import Hooks, Named, S, Stateful, state_of
 from livehouse.engine.options import Options
 from livehouse.rules import running_order
 from livehouse.rules.begging import is_begging
@@ -30,55 +31,14 @@ from livehouse.rules.memory import RECENT_LINES, Memories
 from livehouse.show.texts import names_in, with_cast_names
 from livehouse.store import Store
 
-S = TypeVar("S", covariant=True)
-
 LINE_CHARS = 400
 REMEMBERED_CHARS = 60
 _STOCK_PHRASE_CHARS = 12  # a line no longer than this may be said again
 MAX_REACTIONS = 10_000  # events that mechanics may make of one another's, before it is taken for a loop
 
-_EMOTIONS = frozenset(EMOTIONS)
 # What a model hands in as a line is sometimes in the wrong language, or in none.
 _is_japanese = re.compile("[ぁ-ヿ一-龯]|^[…♪！？。]+$").search
 _is_english = re.compile("[A-Za-z]|^[….♪!?]+$").search
-
-
-def emotion_of(text: str) -> str:
-    return text if text in _EMOTIONS else text.lower() if text.lower() in _EMOTIONS else "neutral"
-
-
-class Named(Protocol):
-    @property
-    def name(self) -> str: ...
-
-
-class Stateful(Named, Protocol[S]):
-    """A mechanic, or its class."""
-
-    def State(self) -> S: ...
-
-
-Hook = tuple[str, Callable[..., Any]]  # a mechanic's name, and its method
-
-
-class Hooks(Struct, frozen=True, gc=False):
-    """What the mechanics in play have declared, each list in their order."""
-
-    handlers: dict[type, list[Hook]]
-    timers: dict[str, Hook]
-    prompts: list[Hook]
-    panels: list[Hook]
-    kinds: dict[str, tuple[str, Any]]  # each `RequestKind`, after its mechanic's name
-
-
-def state_of(world: World, mechanic: Stateful[S]) -> S:
-    """A mechanic's state, as its own type. A new one has its defaults."""
-    kind: Any = mechanic.State
-    state = world.mechanics.get(mechanic.name)
-    if type(state) is not kind:
-        state = kind() if state is None else msgspec.convert(msgspec.to_builtins(state), kind, str_keys=True)
-        world.mechanics[mechanic.name] = state
-    return state  # type: ignore[return-value]
 
 
 class Step(Struct, gc=False):

@@ -5,12 +5,11 @@ from msgspec import Struct
 from livehouse.core.air import NOBODY, About, Cue, Rank, Scene, Segment
 from livehouse.core.events import SceneKind, Source
 from livehouse.core.said import Said
-from livehouse.core.show import Text
+from livehouse.core.show import Text, emotion_of
 from livehouse.core.signals import SegmentEnded
 from livehouse.core.world import Pending, Supporter
 from livehouse.engine import Mechanic, RequestKind, Step, on
 from livehouse.engine.requests import Budget
-from livehouse.engine.step import emotion_of
 from livehouse.household import prompting, speech, staging
 from livehouse.household.replies import Dialogue, DialogueLine
 from livehouse.rules.apologies import is_apology

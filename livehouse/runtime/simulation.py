@@ -20,7 +20,7 @@ from livehouse.core.view import StateView
 from livehouse.core.world import World
 from livehouse.engine import Engine, Options, Outcome
 from livehouse.engine.drivers.virtual import VirtualDriver
-from livehouse.engine.step import Stateful, state_of
+from livehouse.engine.hooks import Stateful, state_of
 from livehouse.engine.timekeeping import house_time
 from livehouse.engine.views import state_hash, state_view
 from livehouse.household import HOUSEHOLD

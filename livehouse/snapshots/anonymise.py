@@ -27,7 +27,7 @@ from livehouse.core.inputs import YOUTUBE_JEWELS
 from livehouse.core.records import LedgerEntry, Memory, Receipt, Viewer
 from livehouse.core.show import EMOTIONS, ROOMS, STATS, Show
 from livehouse.core.world import FormerCast, LLMStatus, Pending, Resident, Supporter, Waiting, World
-from livehouse.engine.step import state_of
+from livehouse.engine.hooks import state_of
 from livehouse.rules.text import quoted
 from livehouse.runtime.app import App
 from livehouse.store.owed import OwedBanner

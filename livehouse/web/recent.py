@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from livehouse.core.events import Banner, Cleared, CommentBlocked, Event, Gestured, Heard, Line, Quote
-from livehouse.engine.step import state_of
+from livehouse.engine.hooks import state_of
 from livehouse.household.chat.mechanic import Chat
 from livehouse.rules.text import fold
 from livehouse.runtime.live import LiveHouse

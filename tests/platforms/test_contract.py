@@ -7,7 +7,7 @@ import pytest
 
 from livehouse.core.events import Banner, Cleared, Heard
 from livehouse.core.inputs import Removal
-from livehouse.engine.step import state_of
+from livehouse.engine.hooks import state_of
 from livehouse.household import Chat
 from livehouse.mock import MockPlatform
 from livehouse.platforms.tiktok import TikTokFeed

@@ -13,7 +13,7 @@ from livehouse.core.inputs import MICROS, Answer, Comment, Cursor, Membership, M
 from livehouse.core.records import Memory
 from livehouse.engine import Engine, Options
 from livehouse.engine.drivers.virtual import VirtualDriver
-from livehouse.engine.step import state_of
+from livehouse.engine.hooks import state_of
 from livehouse.household import HOUSEHOLD, Chat, Members
 from livehouse.mock import AUDIENCES, ScriptedLLM
 from livehouse.rules.compiled import compile_show

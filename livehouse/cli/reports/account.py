@@ -7,7 +7,7 @@ from typing import Any
 from livehouse.cli.reports.talk_figures import TalkFigures
 from livehouse.core import events as e
 from livehouse.core.clock import CYCLE_MINUTES, clock_time, day_number, in_tokyo
-from livehouse.engine.step import state_of
+from livehouse.engine.hooks import state_of
 from livehouse.household.decisions.mechanic import Decisions
 from livehouse.mock.billed import BilledLLM
 from livehouse.rules.narration import narrate

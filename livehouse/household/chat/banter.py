@@ -8,11 +8,10 @@ from livehouse.core.dice import Dice
 from livehouse.core.events import Source
 from livehouse.core.numbers import Rules
 from livehouse.core.said import Said
-from livehouse.core.show import Text
+from livehouse.core.show import Text, emotion_of
 from livehouse.core.signals import Queued, Withdrawn
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, RequestKind, Step, budget, on, timer
-from livehouse.engine.step import emotion_of
 from livehouse.household import projects, prompting, speech
 from livehouse.household.chat import record, room, writing
 from livehouse.household.replies import BanterReply, Dialogue, DialogueLine

@@ -7,9 +7,9 @@ from livehouse.core.dice import Dice
 from livehouse.core.events import Corrected, LineKind, Quote, Source
 from livehouse.core.numbers import Rules
 from livehouse.core.said import Said
+from livehouse.core.show import emotion_of
 from livehouse.core.world import Pending
 from livehouse.engine import RequestKind, Step, verdicts
-from livehouse.engine.step import emotion_of
 from livehouse.household import notes, projects, speech
 from livehouse.household.chat import record, room, selection, topics, writing
 from livehouse.household.chat.selection import Thread

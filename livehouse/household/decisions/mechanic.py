@@ -4,11 +4,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from livehouse.core.events import Corrected, CycleStarted, Source, Thought
-from livehouse.core.show import Effects
+from livehouse.core.show import Effects, emotion_of
 from livehouse.core.signals import Resumed
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, RequestKind, Step, asides, on
-from livehouse.engine.step import emotion_of
 from livehouse.household import activity
 from livehouse.household.decisions import context, fallback
 from livehouse.household.replies import Decision, PetDecision

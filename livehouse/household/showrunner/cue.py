@@ -5,11 +5,11 @@ from msgspec import Struct
 from livehouse.core.air import Rank, Segment
 from livehouse.core.events import Source
 from livehouse.core.said import Said
+from livehouse.core.show import emotion_of
 from livehouse.core.signals import Signal
 from livehouse.core.world import Pending
 from livehouse.engine import RequestKind, Step
 from livehouse.engine.requests import Budget
-from livehouse.engine.step import emotion_of
 from livehouse.household import activity, prompting
 from livehouse.household.replies import Emotion
 from livehouse.rules.lines import authored_line
