@@ -115,7 +115,7 @@ class TipMessages(Mechanic):
 
     @timer
     def go_on(self, step: Step, state: State) -> None:
-        """One at a time, once all that was paid for has aired. Until then, thanks may still bring a verdict."""
+        """One at a time, once all that was paid for has aired. Thanks may bring a verdict meanwhile."""
         world = step.world
         state.waiting = [one for one in state.waiting if step.now < one.until_wall_ms]
         if not state.waiting:
