@@ -135,8 +135,6 @@ class HouseFactory:
             )
         house.admit = self.admit
         self.closing.callback(house.close)
-        if self.directed and snapshot is None:
-            self.closing.enter_context(house.driver.stretch(keep=False))
         self.seeds.append(house.world.seed)
         self.note(house.events)
         house.subscribe(self.note)

@@ -25,8 +25,10 @@ def _close_spare() -> None:
 @contextmanager
 def empty_save() -> Iterator[Store]:
     owner = _spare.pop() if _spare else Store()
+    save = Store(db=owner.db)
+    save.is_scratch = True
     try:
-        yield Store(db=owner.db)
+        yield save
     finally:
         if not _spare and _has_emptied(owner.db):
             _spare.append(owner)
@@ -38,21 +40,23 @@ def _has_emptied(db: sqlite3.Connection) -> bool:
     """A step of the user's may have altered it, or closed it."""
     try:
         db.rollback()
-        with db:
-            db.execute("BEGIN")
-            version, deletions = _as_new()
-            if db.execute(_SCHEMA_VERSION).fetchone() != version:
-                return False
-            for deletion in deletions:
-                db.execute(deletion)
+        version, has_rows, deletions = _as_new()
+        if db.execute(_SCHEMA_VERSION).fetchone() != version:
+            return False
+        if db.execute(has_rows).fetchone()[0]:  # most scenarios end before their first commit
+            db.executescript(deletions)
     except sqlite3.Error:
         return False
     return True
 
 
 @cache
-def _as_new() -> tuple[object, list[str]]:
-    """A new save's schema version, and what empties it."""
+def _as_new() -> tuple[object, str, str]:
+    """A new save's schema version, what asks whether it has rows, and what empties it."""
     with Store() as new:
         tables = new.db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        return new.db.execute(_SCHEMA_VERSION).fetchone(), [f"DELETE FROM {name}" for (name,) in tables]
+        return (
+            new.db.execute(_SCHEMA_VERSION).fetchone(),
+            "SELECT " + " OR ".join(f"EXISTS (SELECT 1 FROM {name})" for (name,) in tables),
+            "; ".join(f"DELETE FROM {name}" for (name,) in tables),
+        )

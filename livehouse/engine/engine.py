@@ -94,6 +94,7 @@ class _Order(Struct, frozen=True, gc=False):
     inputs_only: bool
     lazily: bool
     quiet_until: int
+    resumed: bool  # whether an earlier step has resumed the save
 
 
 class Engine:
@@ -186,7 +187,8 @@ class Engine:
                 self._bring_back()
             while True:
                 try:
-                    return self._step(_Order(self.options, now, inputs, inputs_only, lazily, quiet_until))
+                    order = _Order(self.options, now, inputs, inputs_only, lazily, quiet_until, self._resumed)
+                    return self._step(order)
                 except MechanicFailed as failure:
                     known, failed_at = failure.mechanic in self.set_aside, self.world.wall_ms
                     self._reload()
@@ -206,18 +208,18 @@ class Engine:
         return now >= self.world.cycle_due_wall_ms and not self.world.paused
 
     @contextmanager
-    def stretch(self, *, keep: bool = True) -> Iterator[None]:
+    def stretch(self) -> Iterator[None]:
         """The steps within share their commits. One that fails is undone by playing the others again.
 
         So it is only for a save in memory, and for mechanics that touch nothing outside the house.
-        Without `keep` the last steps get no commit, which is for a save that is about to be thrown away.
+        The last steps get no commit if the save is about to be thrown away.
         """
         outer, self._in_stretch = self._in_stretch, True
         try:
             yield
         finally:
             self._in_stretch = outer
-            if keep and not outer:
+            if not outer and not self.store.is_scratch:
                 self.commit()
 
     def commit(self) -> None:
@@ -226,7 +228,7 @@ class Engine:
             self._commit()
 
     def _step(self, order: _Order) -> Outcome:
-        is_routine = self._resumed and not self.set_aside and not self._failure_ahead
+        is_routine = not self.set_aside and not self._failure_ahead
         step = self._play(order)
         if is_routine and self._in_stretch and len(self._uncommitted) < _MOST_UNCOMMITTED:
             self._uncommitted.append(order)
@@ -234,8 +236,8 @@ class Engine:
             self._commit()
             if self._lasting:
                 self._lasting.note(step.world, order.inputs)
-            self._resumed |= not order.inputs_only
             self._unreported.clear()
+        self._resumed |= not order.inputs_only
         return Outcome(step.events, step.requests, step.receipts)
 
     def _play(self, order: _Order) -> Step:
@@ -261,10 +263,10 @@ class Engine:
         store.begin()
         if self._lasting:
             self._lasting.recover(step)
-        budget.note_reading(world, jump_ms, after_stop=not self._resumed or world.paused)
+        budget.note_reading(world, jump_ms, after_stop=not order.resumed or world.paused)
         budget.roll_day(world, options.follow_clock)
-        if self._unreported or not self._resumed:
-            self._open(step, order.inputs_only)
+        if self._unreported or not order.resumed:
+            self._open(step, order)
         if order.lazily:
             air.catch_up(step)
         for item in moderation.moderation_first(order.inputs):
@@ -277,11 +279,11 @@ class Engine:
                 _run_on(step, order.quiet_until)
         return step
 
-    def _open(self, step: Step, inputs_only: bool) -> None:
+    def _open(self, step: Step, order: _Order) -> None:
         for name in self._unreported:
             step.emit(SetAside(name, self.set_aside[name]))
         calls.drop_orphans(step)
-        if not self._resumed and not inputs_only:
+        if not order.resumed and not order.inputs_only:
             opening.resume(step)
 
     def _commit(self) -> None:

@@ -53,6 +53,8 @@ _SAVE_WORLD = (
     "INSERT INTO world VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET state_json = excluded.state_json"
 )
 _TIPS = f"SELECT {', '.join(_NAME if one == 'name' else one for one in Receipt.__struct_fields__)} FROM tips"
+_TIP = f"{_TIPS} WHERE key = ?"
+_MOST_TIPS_AT_HAND = 256
 
 
 @cache
@@ -91,10 +93,13 @@ class Store:
     ) -> None:
         self.path = None if path is None else Path(path)
         self.production = production
+        self.is_scratch = False  # whether nobody will read it once its house has gone
         self.journal: Journal | None = None
         self._due = _Due()
         self._scenes: list[OwedScene] | None = None  # as the journal was last told
         self._viewers = ViewerRows()
+        self._tips_read: dict[str, list[Any]] = {}
+        self._tips_read_at = -1  # the count of changes at which those were read
         self._erased = True  # a kill may have come between an erasure and the emptying of the -wal
         with ExitStack() as closing, failing_as(f"cannot open the save {self.path}"):
             self.db = db or open_save(self.path, production, closing)
@@ -159,6 +164,7 @@ class Store:
     def rollback(self) -> None:
         self._due = _Due()
         self._viewers = ViewerRows()
+        self._tips_read.clear()
         self.db.rollback()
         if self.journal:
             self.journal.take_back()
@@ -241,7 +247,14 @@ class Store:
     # Tips and the ledger
 
     def tip(self, key: str) -> Receipt | None:
-        return self._first(Receipt, f"{_TIPS} WHERE key = ?", key)
+        """Its banner, its thanks and their prompt each read it, so a row is kept until anything changes."""
+        read = self._tips_read
+        if self._tips_read_at != self.db.total_changes or len(read) > _MOST_TIPS_AT_HAND:
+            self._tips_read_at = self.db.total_changes
+            read.clear()
+        if (found := read.get(key)) is None:
+            found = read[key] = self._run(_TIP, (key,)).fetchall()
+        return _maker_of(Receipt)(found[0]) if found else None
 
     def save_tip(self, tip: Receipt) -> None:
         if self.journal and not self._run("SELECT 1 FROM tips WHERE key = ?", (tip.key,)).fetchone():

@@ -33,8 +33,8 @@ class VirtualDriver:
         self._agenda: list[tuple[int, int, Sequence[Input], Timeline | None]] = []
         self._sequence = count()
 
-    def stretch(self, *, keep: bool = True) -> AbstractContextManager[None]:
-        return self.engine.stretch(keep=keep) if self.shares_commits else nullcontext()
+    def stretch(self) -> AbstractContextManager[None]:
+        return self.engine.stretch() if self.shares_commits else nullcontext()
 
     def post(self, inputs: Iterable[Input]) -> None:
         """Queues inputs for the next step, which comes at once when a batch is full."""
