@@ -13,7 +13,7 @@ from livehouse import LLM, App
 from livehouse.core.clock import FIRST_NOON
 from livehouse.core.errors import BadInput, unknown
 from livehouse.core.numbers import DAILY_CAP_MICROUSD
-from livehouse.runtime.app import import_app
+from livehouse.runtime.app import SHIPPED, import_app
 
 # As tags, these do for a scenario what the marker's argument of the same name does.
 PERMISSIONS = ("degraded", "real_llm", "set_aside", "logged_errors", "pinned_prompts")
@@ -37,7 +37,7 @@ class Plan:
 
     @property
     def chosen_app(self) -> App:
-        return (self.app if isinstance(self.app, App) else App()).with_show(self.show)
+        return (self.app if isinstance(self.app, App) else SHIPPED).with_show(self.show)
 
     @property
     def daily_cap_microusd(self) -> int:

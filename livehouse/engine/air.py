@@ -86,7 +86,7 @@ def can_start(step: Step, seq: int) -> bool:
     world, air = step.world, step.world.air
     if not air.banner and air.banners_due and world.seq != seq:
         return True
-    return not air.slot and bool(air.queue and running_order.ready(air)) and not world.paused
+    return not air.slot and bool(air.queue and running_order.ready(air)) and world.paused_wall_ms is None
 
 
 def _start_line(step: Step) -> None:

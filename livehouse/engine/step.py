@@ -1,6 +1,5 @@
 """One commit in progress: all that a mechanic can read and do."""
 
-import re
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Literal
@@ -25,20 +24,15 @@ from livehouse.engine.blame import MechanicFailed, blame
 from livehouse.engine.hooks import Hooks, Named, S, Stateful, state_of
 from livehouse.engine.options import Options
 from livehouse.rules import running_order
-from livehouse.rules.begging import is_begging
 from livehouse.rules.compiled import CompiledShow
+from livehouse.rules.line_judge import LINE_CHARS, ONE_LANGUAGE
 from livehouse.rules.memory import RECENT_LINES, Memories
 from livehouse.show.texts import names_in, with_cast_names
 from livehouse.store import Store
 
-LINE_CHARS = 400
 REMEMBERED_CHARS = 60
 _STOCK_PHRASE_CHARS = 12  # a line no longer than this may be said again
 MAX_REACTIONS = 10_000  # events that mechanics may make of one another's, before it is taken for a loop
-
-# What a model hands in as a line is sometimes in the wrong language, or in none.
-_is_japanese = re.compile("[ぁ-ヿ一-龯]|^[…♪！？。]+$").search
-_is_english = re.compile("[A-Za-z]|^[….♪!?]+$").search
 
 
 class Step(Struct, gc=False):
@@ -177,25 +171,20 @@ class Step(Struct, gc=False):
 
     def airable(self, said: Said, source: Source = "rules") -> Said | None:
         """The line, cleaned, if it exists in both languages and the gate passes both."""
-        ja = said.ja and self.line(said.ja, source)
-        if en := ja and self.line(said.en, source):
-            if source != "rules" and self._is_repeat(ja):
-                if source == "model":  # a mock has only so many lines, which is no fault
-                    self.emit(Corrected("", "a line", "silence", "it has just been said"))
-                return None
-            if source == "rules" or (_is_japanese(ja) and _is_english(en)):
-                return Said(ja, en)
-        if en or bool(said.ja) != bool(said.en):
-            self.emit(Corrected("", "a line", "silence", "it is not in both Japanese and English"))
-        return None
+        shown, reason = (self.compiled.authored if source == "rules" else self.compiled.written).said(said)
+        if reason == ONE_LANGUAGE:
+            self.emit(Corrected("", "a line", "silence", reason))
+        elif reason:
+            self.emit(Blocked("line", reason))
+        elif shown and source != "rules" and self._is_repeat(shown.ja):
+            if source == "model":  # a mock has only so many lines, which is no fault
+                self.emit(Corrected("", "a line", "silence", "it has just been said"))
+            return None
+        return shown
 
     def line(self, text: str, source: Source) -> str:
         """A line in one language as it may air, or "". A model's must also not ask for money."""
-        if source == "rules":
-            shown, reason = self.compiled.screen_authored(text, LINE_CHARS, "line")
-        else:
-            shown, reason = self.compiled.screen(text, LINE_CHARS, "line")
-            reason = reason or ("begging" if is_begging(shown) else None)
+        shown, reason = (self.compiled.authored if source == "rules" else self.compiled.written).text(text)
         if reason:
             self.emit(Blocked("line", reason))
             return ""

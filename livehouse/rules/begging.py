@@ -1,7 +1,5 @@
 """Whether a line asks viewers for money. Thanking them for it, or telling them not to, is not asking."""
 
-from functools import lru_cache
-
 from livehouse.rules.patterns import WordFinder, lazy_pattern
 from livehouse.rules.text import fold_keeping_kana, is_tidy
 
@@ -40,7 +38,6 @@ _OF_MONEY = WordFinder(
 )
 
 
-@lru_cache(maxsize=4096)
 def is_begging(line: str) -> bool:
     # Folding is dear, and makes no word of tidy text that small letters do not.
     if not _OF_MONEY.is_in(line.lower() if line.isascii() or is_tidy(line) else fold_keeping_kana(line)):

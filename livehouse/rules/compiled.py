@@ -8,6 +8,7 @@ from livehouse.core.said import Said
 from livehouse.core.show import GateLists, Show, Slot, Text
 from livehouse.rules.bots import account_name
 from livehouse.rules.gate import Gate
+from livehouse.rules.line_judge import LineJudge
 from livehouse.rules.markup import without_emoji_codes, without_markdown
 from livehouse.rules.names import HONORIFICS, spoken_name, with_spoken_names
 from livehouse.rules.patterns import WordFinder, any_of
@@ -73,7 +74,8 @@ class CompiledShow:
         self.topic = lru_cache(maxsize=1024)(self._topic)
         # Names come again and again, and so do chat's stock phrases.
         self.screen = lru_cache(maxsize=8192)(self._screen)
-        self.screen_authored = lru_cache(maxsize=4096)(self._screen)  # apart, so that no flood evicts them
+        self.authored = LineJudge(self._screen, authored=True)
+        self.written = LineJudge(self._screen, authored=False)
         self.address = lru_cache(maxsize=1024)(self._address)
         self.system_prompt = lru_cache(maxsize=8)(self._system_prompt)
         self.options = lru_cache(maxsize=512)(self._options)

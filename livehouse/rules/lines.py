@@ -14,6 +14,7 @@ ANYONE = "anyone"
 ROLES = ("first", "second", "pet")  # the speakers of a neutral scene
 
 _BLANK = Text("", "")
+_Template = tuple[Said, bool]  # and whether it has blanks
 
 
 def pool_of(pools: Mapping[str, tuple[T, ...]], name: str) -> tuple[T, ...]:
@@ -34,31 +35,34 @@ def authored_line(
     """The pool's `number`th line, going round; or the next one that is not in `avoid`."""
     choices, said = _lines_for(show, who, pool), SILENCE
     for offset in range(len(choices)):
-        said = _filled(*choices[(number + offset) % len(choices)], blanks)
+        said, has_blanks = choices[(number + offset) % len(choices)]
+        if has_blanks:
+            said = _filled(said, blanks)
         if said.ja not in avoid:
             break
     return said
 
 
 @lru_cache(maxsize=1024)
-def _lines_for(show: Show, who: str, pool: str) -> tuple[tuple[str, str], ...]:
-    return pool_of(show.lines.get(who, {}), pool) or pool_of(show.lines[ANYONE], pool)
+def _lines_for(show: Show, who: str, pool: str) -> list[_Template]:
+    lines = pool_of(show.lines.get(who, {}), pool) or pool_of(show.lines[ANYONE], pool)
+    return [_template(ja, en) for ja, en in lines]
 
 
 def authored_scene(
     show: Show, pool: str, number: int, opener: str, humans: Sequence[str], **blanks: Text
 ) -> list[tuple[str, Said]]:
     """One that was written for these humans, or else a neutral one with its parts handed out."""
-    choices, parts = _scenes_for(show, pool, opener, tuple(humans))
+    choices = _scenes_for(show, pool, opener, tuple(humans))
     scene = choices[number % len(choices)] if choices else ()
-    return [(parts[role], _filled(ja, en, blanks)) for role, ja, en in scene if role in parts]
+    return [(who, _filled(said, blanks) if has_blanks else said) for who, (said, has_blanks) in scene]
 
 
 @lru_cache(maxsize=256)
 def _scenes_for(
     show: Show, pool: str, opener: str, humans: tuple[str, ...]
-) -> tuple[Sequence[Sequence[tuple[str, str, str]]], Mapping[str, str]]:
-    """Those that can be played, and who has each part."""
+) -> list[list[tuple[str, _Template]]]:
+    """Those that can be played, with who says each line."""
     present = {*humans, *show.pets}
     choices = [scene for scene in pool_of(show.scenes, pool) if all(turn[0] in present for turn in scene)]
     choices = [scene for scene in choices if scene[0][0] == opener] or choices
@@ -66,17 +70,19 @@ def _scenes_for(
     if not choices:
         choices = list(pool_of(show.neutral_scenes, pool))
         parts = dict(zip(ROLES[:2], humans, strict=False)) | dict(zip(ROLES[2:], show.pets, strict=False))
-    return choices, parts
+    return [[(parts[role], _template(ja, en)) for role, ja, en in one if role in parts] for one in choices]
 
 
-def _filled(ja: str, en: str, blanks: dict[str, Text]) -> Said:
-    if "{" not in ja and "{" not in en and "}" not in ja and "}" not in en:
-        return Said(ja, en)
+def _template(ja: str, en: str) -> _Template:
+    return Said(ja, en), not {"{", "}"}.isdisjoint(ja + en)
+
+
+def _filled(said: Said, blanks: dict[str, Text]) -> Said:
     viewer, item = blanks.get("viewer", _BLANK), blanks.get("item", _BLANK)
     wish, action = blanks.get("wish", _BLANK), blanks.get("action", _BLANK)
     return Said(
-        ja.format(viewer=viewer.ja, item=item.ja, wish=wish.ja, action=action.ja),
-        en.format(viewer=viewer.en, item=item.en, wish=wish.en, action=action.en),
+        said.ja.format(viewer=viewer.ja, item=item.ja, wish=wish.ja, action=action.ja),
+        said.en.format(viewer=viewer.en, item=item.en, wish=wish.en, action=action.en),
     )
 
 

@@ -133,6 +133,9 @@ def _require_unique(what: str, names: list[str]) -> None:
         raise BadInput(f"the app has more than one {what} named {twice[0]!r}")
 
 
+SHIPPED = App()
+
+
 def import_app(name: str) -> App:
     """`module:attribute`, with the working folder on the path, as uvicorn does."""
     module_name, _, attribute = name.strip().partition(":")

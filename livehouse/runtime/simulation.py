@@ -27,15 +27,13 @@ from livehouse.household import HOUSEHOLD
 from livehouse.llm.metering import most_cost_of
 from livehouse.mock import Audience, MockPlatform, RuleBasedLLM, ScriptedLLM
 from livehouse.mock.platform import Amount
-from livehouse.runtime.app import App
+from livehouse.runtime.app import SHIPPED, App
 from livehouse.store import Store
 
 E = TypeVar("E", bound=Event)
 S = TypeVar("S")
 
 KEPT_EVENTS = 10_000
-
-_SHIPPED = App()
 
 
 class Simulation:
@@ -65,7 +63,7 @@ class Simulation:
     ) -> None:
         if isinstance(seed, bool) or not isinstance(seed, int) or abs(seed) >= 2**63:
             raise BadInput(f"seed must be a whole number of at most 18 digits, not {seed!r}")
-        self.app = (app or _SHIPPED).with_show(show)
+        self.app = (app or SHIPPED).with_show(show)
         self.show = self.app.load_show()
         llm = llm or (self.app.llm if self.app.llm and self.app.llm.mock else RuleBasedLLM())
         self._introduce(llm)

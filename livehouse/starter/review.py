@@ -13,11 +13,11 @@ from livehouse.core.errors import BadInput, LivehouseError, unknown
 from livehouse.core.events import SetAside
 from livehouse.core.inputs import Mute
 from livehouse.core.show import Show, Text
-from livehouse.engine.step import LINE_CHARS
 from livehouse.engine.views import state_view
 from livehouse.household.showrunner.orders import GiveCue
 from livehouse.mock import ScriptedLLM
 from livehouse.rules.compiled import compile_show
+from livehouse.rules.line_judge import LINE_CHARS
 from livehouse.rules.lines import ANYONE
 from livehouse.runtime.app import App
 from livehouse.runtime.simulation import Simulation

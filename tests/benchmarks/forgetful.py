@@ -4,7 +4,6 @@ The mocks repeat their lines and comments, which a model and a crowd do not.
 """
 
 from livehouse.cli import main
-from livehouse.engine import step
 from livehouse.rules.compiled import CompiledShow
 
 _compile = CompiledShow.__init__
@@ -14,10 +13,11 @@ def _compile_forgetfully(self, *arguments):
     _compile(self, *arguments)
     cached = self.screen
     self.screen = lambda text, limit, what="": (cached if what == "name" else self._screen)(text, limit, what)
+    self.written.text, self.written.said = self.written._text, self.written._said
 
 
 def forget():
-    CompiledShow.__init__, step.is_begging = _compile_forgetfully, step.is_begging.__wrapped__
+    CompiledShow.__init__ = _compile_forgetfully
 
 
 if __name__ == "__main__":

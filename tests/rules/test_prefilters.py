@@ -44,7 +44,7 @@ def texts(words, count=1500):
 
 def verdicts(show, lines):
     screen = CompiledShow(show, Gate(show.gate)).screen
-    return [(screen(line, 400, "line"), begging.is_begging.__wrapped__(line)) for line in lines]
+    return [(screen(line, 400, "line"), begging.is_begging(line)) for line in lines]
 
 
 @pytest.mark.parametrize("own", [(), ("持", "*vil*", "바보", "e.g."), ("ね。ね", "!?")])
