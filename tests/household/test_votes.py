@@ -10,7 +10,14 @@ from livehouse.core.inputs import Mute
 from livehouse.core.show import Text
 from livehouse.household.projects import Projects
 from livehouse.household.showrunner.orders import AskChat
-from livehouse.household.votes.mechanic import BallotWanted, CloseVote, StartVote, VoteDecided, Votes
+from livehouse.household.votes.mechanic import (
+    MOST_OWED,
+    BallotWanted,
+    CloseVote,
+    StartVote,
+    VoteDecided,
+    Votes,
+)
 from livehouse.household.votes.questions import Ballot, Option
 from livehouse.rules.callwords import Callwords
 from livehouse.show import load_show
@@ -109,13 +116,59 @@ def test_a_name_stays_in_the_prompts(house):
 
 
 def test_a_result_waits_for_someone_to_wake(house):
-    while not house.world.humans_asleep:
-        house.run_cycles()
+    fall_asleep(house)
     house.submit(StartVote("dinner"), CloseVote())
     assert house.world.humans_asleep
     house.run_cycles(50)
     assert not house.state_of(Votes).owed
     assert house.events_of(Flourish)[0].picture == house.state_of(Votes).last.option.picture
+
+
+def fall_asleep(house):
+    while not house.world.humans_asleep:
+        house.run_cycles()
+
+
+def decide(house, question, winner, loser):
+    house.submit(StartVote(question, (winner, loser)))
+    vote(house, Mika="1")
+    house.submit(CloseVote())
+    return DATA.questions[question].options[winner]
+
+
+def test_results_that_wait_are_each_carried_out_in_turn_across_a_restart(house):
+    fall_asleep(house)
+    votes = (("dinner", "curry", "ramen"), ("walk", "shrine", "park"), ("teatime", "soda", "tea"))
+    winners = [decide(house, *one) for one in votes]
+    house.restart()
+    house.run_cycles(50)
+    pictures, lines = [one.picture for one in winners], [one.line.en for one in winners]
+    shown = dict.fromkeys(one.picture for one in house.events_of(Flourish))
+    assert [picture for picture in shown if picture in pictures] == pictures
+    assert [line.en for line in house.lines if line.en in lines] == lines
+
+
+def test_a_result_that_needs_only_words_does_not_wait_behind_one_for_which_all_are_busy(house):
+    fall_asleep(house)
+    while house.world.humans_asleep or house.show.actions[house.world.characters["sara"].action].is_meal:
+        house.run_cycles()
+    decide(house, "walk", "park", "river")
+    dinner, eggs = decide(house, "dinner", "curry", "ramen"), decide(house, "eggs", "soy", "salt")
+    house.wait(60)
+    assert [line.en for line in house.lines if line.en in (dinner.line.en, eggs.line.en)] == [eggs.line.en]
+    house.run_cycles(12)
+    assert dinner.line.en in [line.en for line in house.lines]
+
+
+def test_no_vote_opens_while_too_many_results_wait(house):
+    fall_asleep(house)
+    for _ in range(MOST_OWED):
+        decide(house, "eggs", "soy", "salt")
+    with pytest.raises(BadInput, match="yet to be carried out"):
+        house.submit(StartVote("walk"))
+    house.run_cycles(50)
+    assert [one.picture for one in house.events_of(Flourish)].count("play.egg") == MOST_OWED
+    house.submit(StartVote("walk"))
 
 
 def test_a_crowd_is_counted_whole_in_a_bounded_world_and_its_votes_get_no_replies(house):

@@ -32,6 +32,7 @@ _RESULT_MS = 30_000
 _REVOCABLE = 200
 _LASTING = 4
 _MOST_IGNORED = 3
+MOST_OWED = 6  # results that wait for someone. No vote opens until there are fewer.
 
 
 class StartVote(Input, frozen=True):
@@ -83,8 +84,14 @@ class Votes(Mechanic):
         asked: dict[str, int] = {}  # the hour in which each question last was
         last: Outcome | None = None
         owed: bool = False  # `last` has yet to be carried out
+        overtaken: list[Outcome] = []  # earlier results that have yet to be, the oldest first
+        doing: Outcome | None = None  # the last whose action was begun
         shown_until_cycle: int = 0  # its picture is, by whoever carries it out
         lasting: dict[str, Outcome] = {}
+
+        @property
+        def waiting(self) -> list[Outcome]:
+            return [*self.overtaken, self.last] if self.last and self.owed else [*self.overtaken]
 
     # Opening
 
@@ -101,7 +108,7 @@ class Votes(Mechanic):
     @timer
     def consider(self, step: Step, state: State) -> None:
         world, hour = step.world, step.house_ms // HOUR_MS
-        if state.poll or state.owed or world.arguing or world.humans_asleep or world.air.staged_id:
+        if state.poll or state.waiting or world.arguing or world.humans_asleep or world.air.staged_id:
             return
         if not step.has_air(Rank.TALK):
             return
@@ -191,6 +198,7 @@ class Votes(Mechanic):
         state.ignored = 0 if total else min(state.ignored + 1, _MOST_IGNORED)
         rest_cycles = self.data(step.show).rest_minutes * (1 + state.ignored) // CYCLE_MINUTES
         state.quiet_until_cycle = step.world.cycle + rest_cycles
+        state.overtaken = state.waiting
         state.last = Outcome(ballot.title, option, ballot.host, day_number(step.house_ms), total > 0)
         state.owed = True
         if ballot.stays_at:
@@ -208,29 +216,24 @@ class Votes(Mechanic):
 
     @timer
     def carry_out(self, step: Step, state: State) -> None:
-        """It waits for someone who is up and at home."""
-        if not state.last or not state.owed:
-            return
-        option = state.last.option
-        able = [who for who in speech.awake(step) if not (option.action and is_tied_up(step, who))]
-        if not able:
-            return step.set_timer(self.carry_out, house_minutes=CYCLE_MINUTES)
-        who = state.last.host if state.last.host in able else able[0]
-        state.last, state.owed = replace(state.last, host=who), False
-        if option.action in step.show.actions:
-            activity.start_action(step, who, option.action)
-            state.shown_until_cycle = step.world.characters[who].until_cycle
-        else:
-            _hold_up(step, state.last)
-        if option.line and (said := step.airable(Said(option.line.ja, option.line.en))):
-            step.queue(Segment([step.cue(who, said, "dialogue", "rules", "happy")], Rank.ANSWER))
+        """The oldest result that someone is free for. The next has its turn a cycle later."""
+        for at, outcome in enumerate(state.waiting):
+            if who := _doer(step, outcome):
+                if at < len(state.overtaken):
+                    del state.overtaken[at]
+                else:
+                    state.owed = False
+                _do(step, state, replace(outcome, host=who))
+                break
+        if state.waiting:
+            step.set_timer(self.carry_out, house_minutes=CYCLE_MINUTES)
 
     @on(Acted)
     def show_what_won(self, step: Step, state: State, acted: Acted) -> None:
-        last = state.last
+        doing = state.doing
         is_fresh = step.world.cycle < state.shown_until_cycle
-        if is_fresh and last and (acted.character, acted.action) == (last.host, last.option.action):
-            _hold_up(step, last)
+        if is_fresh and doing and (acted.character, acted.action) == (doing.host, doing.option.action):
+            _hold_up(step, doing)
 
     @timer
     def take_down(self, step: Step, state: State) -> None:
@@ -259,14 +262,20 @@ def require_room_for_a_vote(step: Step) -> None:
         raise BadField("question", "must wait: the house is paused", "一時停止中です。再開してください")
     if (poll := step.state(Votes).poll) and not poll.winner:
         raise BadField("question", "must wait: a vote is still open", "前の投票がまだ続いています")
+    if len(step.state(Votes).waiting) >= MOST_OWED:
+        raise BadField(
+            "question",
+            f"must wait: {MOST_OWED} results have yet to be carried out",
+            f"まだ実行されていない投票結果が{MOST_OWED}件あります",
+        )
 
 
 def put_to_vote(step: Step, ballot: Ballot) -> bool:
-    """Opens a vote, unless one is open, and says whether it did. `VoteDecided` tells how it ends."""
+    """Opens a vote, if there is room for one, and says whether it did. `VoteDecided` tells how it ends."""
     state = step.state(Votes)
     if not 2 <= len(ballot.options) <= MOST_OPTIONS:
         raise BadInput(f"a vote has 2 to {MOST_OPTIONS} options, not {len(ballot.options)}")
-    if state.poll and not state.poll.winner:
+    if (state.poll and not state.poll.winner) or len(state.waiting) >= MOST_OWED:
         return False
     state.poll = Poll(ballot, step.world.seq, dict.fromkeys(ballot.options, 0))
     if ballot.id in Votes.data(step.show).questions:
@@ -297,6 +306,23 @@ def _speaker(step: Step, host: str) -> str:
 def _say(step: Step, host: str, pool: str, name: Text) -> None:
     if (who := _speaker(step, host)) and (said := speech.authored(step, who, pool, item=name)):
         step.queue(Segment([step.cue(who, said, "dialogue", "rules", "excited")], Rank.ANSWER))
+
+
+def _doer(step: Step, outcome: Outcome) -> str:
+    """Someone who is up, and for an action also free and at home. The host, if they are."""
+    able = [who for who in speech.awake(step) if not (outcome.option.action and is_tied_up(step, who))]
+    return outcome.host if outcome.host in able else next(iter(able), "")
+
+
+def _do(step: Step, state: Votes.State, outcome: Outcome) -> None:
+    option, who = outcome.option, outcome.host
+    if option.action in step.show.actions:
+        activity.start_action(step, who, option.action)
+        state.doing, state.shown_until_cycle = outcome, step.world.characters[who].until_cycle
+    else:
+        _hold_up(step, outcome)
+    if option.line and (said := step.airable(Said(option.line.ja, option.line.en))):
+        step.queue(Segment([step.cue(who, said, "dialogue", "rules", "happy")], Rank.ANSWER))
 
 
 def _hold_up(step: Step, outcome: Outcome) -> None:
