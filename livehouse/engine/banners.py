@@ -8,6 +8,8 @@ from livehouse.core.events import SIZES, Banner, BannerShown, BannerWords, Cut, 
 from livehouse.core.records import Receipt
 from livehouse.core.show import Text
 from livehouse.engine.step import Step
+from livehouse.rules.compiled import CompiledShow
+from livehouse.rules.grief import is_grief
 from livehouse.rules.money import decimal_text
 from livehouse.rules.running_order import MOST_MESSAGE_MS, text_ms
 from livehouse.store import owed
@@ -26,8 +28,8 @@ _CROWD, _CROWD_MS = 28, 3400
 _TIPS_AT_ONCE = 100
 
 
-def banner_of(receipt: Receipt, notice: Text | None) -> Banner:
-    return Banner(
+def banner_of(compiled: CompiledShow, receipt: Receipt, notice: Text | None = None) -> Banner:
+    banner = Banner(
         tip_key=receipt.key,
         platform=receipt.platform,
         name=receipt.name,
@@ -48,6 +50,11 @@ def banner_of(receipt: Receipt, notice: Text | None) -> Banner:
         sent_wall_ms=receipt.sent_wall_ms,
         received_wall_ms=receipt.received_wall_ms,
     )
+    return _solemn(banner) if is_grief(compiled, receipt.message) else banner
+
+
+def _solemn(banner: Banner) -> Banner:
+    return replace(banner, solemn=True, effects=("banner",))
 
 
 def owe(step: Step, receipt: Receipt, notice: Text | None) -> None:
@@ -55,7 +62,7 @@ def owe(step: Step, receipt: Receipt, notice: Text | None) -> None:
     if air.banner and receipt.key in air.banner.tip_keys:  # it was held, and now has a price
         air.banner.tip_keys = tuple(key for key in air.banner.tip_keys if key != receipt.key)
     owed.add_banner(step.store.db, receipt, notice)
-    step.emit(banner_of(receipt, notice))
+    step.emit(banner_of(step.compiled, receipt, notice))
     air.banners_due = True
     _hurry(step, receipt.size)
 
@@ -140,7 +147,10 @@ def start(step: Step) -> None:
     else:
         count, duration_ms = _CROWD, _CROWD_MS
     tippers = tippers[:count]
-    banners = [banner_of(tip, rows[0].notice) for rows in tippers if (tip := step.store.tip(rows[0].tip_key))]
+    tips = ((step.store.tip(rows[0].tip_key), rows[0].notice) for rows in tippers)
+    banners = [banner_of(step.compiled, tip, notice) for tip, notice in tips if tip]
+    if any(one.solemn for one in banners):
+        banners = [*map(_solemn, banners)]
     banners = [one if one.tip_key in air.passed_tip_keys else replace(one, message="") for one in banners]
     keys = tuple(row.tip_key for rows in tippers for row in rows)
     air.banners_due = len(waiting) > 1 or not len(keys) == len(due) < _TIPS_AT_ONCE

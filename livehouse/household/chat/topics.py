@@ -1,10 +1,10 @@
 """What a viewer's words are about, as far as the rules can tell. It picks their lines and their faces."""
 
 from livehouse.household.chat.selection import Thread
+from livehouse.rules import grief
 from livehouse.rules.compiled import CompiledShow
-from livehouse.rules.text import fold
 
-GRIEF = "grief"
+GRIEF = grief.GRIEF
 CONSOLING = "consoling"  # whatever someone says for a while after telling of a grief
 SOLEMN = (GRIEF, CONSOLING, "unwell", "lonely")
 PARTING = ("good_night", "goodbye")
@@ -17,7 +17,3 @@ def topic_of(compiled: CompiledShow, thread: Thread) -> str:
         if (topic := one.topic or compiled.topic(one.folded) or topic) in SOLEMN:
             break
     return topic
-
-
-def is_grief(compiled: CompiledShow, message: str) -> bool:
-    return bool(message) and compiled.topic(fold(message)) == GRIEF

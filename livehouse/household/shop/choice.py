@@ -68,7 +68,7 @@ def choose(
         if purpose and (apt := _dearest(show, world, lc, {*refused, *unfitting})):
             return _buy(world, apt)
         for item_id in world.inventory:
-            item = show.items.get(item_id)
+            item = None if item_id in refused else show.items.get(item_id)
             if item and item.kind == "story" and item.price == lc and not _has_outing_at(show, world, lc):
                 return Choice(duplicate="story_already_unlocked", instead_of=item_id)
     elif wished.kind == "story" and wish.item_id in world.inventory:

@@ -22,6 +22,7 @@ from livehouse.engine import Mechanic, Step, on
 from livehouse.household import supporters
 from livehouse.household.shop import goods
 from livehouse.household.shop.choice import Purpose, choose
+from livehouse.rules.grief import is_grief
 from livehouse.rules.markup import without_emoji_codes
 from livehouse.rules.text import fold
 from livehouse.rules.wishes import Wish
@@ -117,6 +118,11 @@ def _choose_for(step: Step, settling: Settling) -> None:
     if settling.was_streak:
         wish = _recent_wish(step, step.store.viewer(receipt.viewer_key)) or wish
     refused = step.compiled.wishes.read(receipt.message)[1] if receipt.message else ()
+    if is_grief(step.compiled, receipt.message):  # nobody who mourns is given a wedding or a party unasked
+        festive = {id for id, item in step.show.items.items() if item.is_occasion or item.kind == "story"}
+        refused = {*refused, *festive}
+        if wish and not wish.asked and wish.item_id in festive:
+            wish = None
     purposes = Shop.data(step.show).purposes.values()
     folded = "" if wish and wish.asked and wish.item_id in step.show.items else _plain(receipt.message)
     purpose = next((one for one in purposes if one.is_meant(folded, step.world)), None) if folded else None

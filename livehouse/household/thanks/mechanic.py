@@ -17,12 +17,12 @@ from livehouse.engine.requests import Budget
 from livehouse.household import scenes, speech, supporters
 from livehouse.household.chat import room
 from livehouse.household.chat.record import note_exchange, note_grief
-from livehouse.household.chat.topics import is_grief
 from livehouse.household.signals import Decided, LatePurchase, TipsThanked
 from livehouse.household.thanks import lines, writing
 from livehouse.household.thanks.pace import VIEWERS_AT_ONCE, Pace, pace_for
 from livehouse.household.thanks.writing import Gift, ThanksContext
 from livehouse.rules import needs
+from livehouse.rules.grief import is_grief
 from livehouse.store import owed
 
 NIGHT_SUPPORTERS = 24
@@ -95,8 +95,11 @@ class ThanksRequest(RequestKind):
             if gift.grieving:
                 note_grief(step, gift.viewer_key)
         for pet in step.show.pets if pace is Pace.FULL else ():
-            if sound := step.compiled.sound(pet, getattr(reply, pet)):
-                cues.append(step.cue(pet, sound, "thanks", source))
+            if sound := step.compiled.sound(
+                pet, getattr(writing.fallback(facts) if facts.solemn else reply, pet)
+            ):
+                by, emotion = ("rules", awake_emotion) if facts.solemn else (source, "")
+                cues.append(step.cue(pet, sound, "thanks", by, emotion))
         givers = [
             key
             for tip in tips

@@ -34,6 +34,14 @@ SIZES = {"landscape": (1920, 1080), "portrait": (1080, 1920)}
 EFFECTS = ("banner", "sparkle", "character_celebration")
 AT_REST = CharacterView(70, 60, 65, 30, "living_room", "rest", "", "", "relaxed", 0.5, False, True, {})
 NOON = Simulation().state
+EXPOSE_WORLD = """async () => {
+    const { prototype } = (await import("/static/screen/world/world.js")).World;
+    const { update } = prototype;
+    prototype.update = function (stepS) {
+        window.world = this;
+        update.call(this, stepS);
+    };
+}"""
 
 
 @cache
@@ -87,6 +95,11 @@ class Stagehand:
         await self.page.goto(f"{self.origin}/{query}")
         await self.page.wait_for_selector("body[data-connected=true]", state="attached")
         return self.page
+
+    async def expose_world(self):
+        """As `world`, for what is drawn and so is not in the DOM."""
+        await self.page.evaluate(EXPOSE_WORLD)
+        await self.wait()
 
     async def blank(self):
         """For a test that only imports the page's modules."""

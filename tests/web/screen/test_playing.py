@@ -1,6 +1,7 @@
+import pytest
 from playwright.async_api import expect
 
-from livehouse.core.events import Credited, Cut, SceneEnded, SceneStarted
+from livehouse.core.events import Credited, Cut, FundChanged, SceneEnded, SceneStarted
 from livehouse.core.show import Text
 
 RECORD = """(selector) => {
@@ -11,6 +12,10 @@ RECORD = """(selector) => {
         seen.push(...new Set(found.filter((node) => node.matches(selector))));
     }).observe(document.body, {childList: true, subtree: true});
 }"""
+MERRIMENT = """() => ({
+    particles: world.particles.live.length > 0,
+    poses: world.cast.actors.map((one) => world.cast.poseOf(one)).filter((pose) => /cheer|wave/.test(pose)),
+})"""
 SEEN = "[...new Set(seen)].map((node) => node.textContent)"
 
 
@@ -29,6 +34,26 @@ async def test_a_tip_shows_its_banner_item_and_thanks_and_is_reported(screen):
     await screen.reported(type="shown", seq=thanks)
     await screen.wait(8, step_s=2)
     await expect(page.locator(".banner, .subtitle, .bubble")).to_have_count(0)
+
+
+@pytest.mark.parametrize("follows_a_cheer", [False, True])
+async def test_a_solemn_tip_is_not_celebrated_though_it_fills_a_fund(screen, follows_a_cheer):
+    page = await screen.open((960, 540))
+    await screen.expose_world()
+    if follows_a_cheer:
+        screen.tip("Ben", 5000)
+        await screen.wait(1)
+        assert await page.evaluate(MERRIMENT) == {"particles": True, "poses": ["cheer"] * 3}
+    screen.tip("Anna", 10_000, solemn=True, effects=("banner",))
+    screen.event(FundChanged, item_id="piano", lc=18_000, price=18_000, status="full")
+    screen.say("Annaさん、つらかったね", kind="thanks", emotion="worried")
+    await screen.wait(1)
+    assert await page.evaluate(MERRIMENT) == {"particles": False, "poses": []}
+    await expect(page.locator(".banner.solemn[data-size=large]")).to_contain_text("Anna¥10,000")
+    await expect(page.locator(".banner")).not_to_contain_text("!")
+    screen.tip("Ken", 5000)
+    await screen.wait(1)
+    assert await page.evaluate(MERRIMENT) == {"particles": True, "poses": ["cheer"] * 2}
 
 
 async def test_a_long_line_is_paged_and_loses_nothing(screen):

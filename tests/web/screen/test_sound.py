@@ -134,6 +134,11 @@ async def test_each_size_of_tip_has_its_chime_which_starts_at_once(render):
     assert heard.level_db(1, 3) < heard.level_db(3, 5) < heard.level_db(6, 8)
 
 
+async def test_a_solemn_tip_rings_more_softly_than_the_smallest(render):
+    heard = await render(5, (1, "chime", "small"), (3, "chime", "solemn"), music=0)
+    assert -60 < heard.level_db(3, 5) < heard.level_db(1, 3) - 3
+
+
 async def test_a_line_blips_in_either_language_unless_a_real_voice_speaks_it(render):
     heard = await render(
         14,
@@ -185,8 +190,8 @@ async def test_rain_and_the_kitchen_are_heard_while_they_last(render, change):
 
 async def test_the_music_follows_the_hour_and_the_mood(screen):
     page = await screen.blank()
-    style = """async ([hour, one, arguing, scene]) => (await import("./static/screen/sound/music.js"))
-      .styleFor({ characters: { one: { mood: 60, ...one } }, arguing }, { hour }, scene)"""
+    style = """async ([hour, one, arguing, scene, hushed]) => (await import("./static/screen/sound/music.js"))
+      .styleFor({ characters: { one: { mood: 60, ...one } }, arguing }, { hour }, scene, hushed)"""
     cases = {
         "morning": [7, {}],
         "day": [13, {}],
@@ -195,6 +200,7 @@ async def test_the_music_follows_the_hour_and_the_mood(screen):
         "low": [13, {"mood": 10}],
         "piano": [13, {"action": "play_piano"}],
         "quarrel": [13, {}, True, {"kind": "argument"}],
+        "tender": [13, {}, False, None, True],
     }
     assert [await page.evaluate(style, case) for case in cases.values()] == list(cases)
 

@@ -41,9 +41,10 @@ export class Screen {
       sprites,
       report,
       onShow: (tip) => {
-        world.celebrate(tip.effects);
+        if (tip.solemn) world.hush();
+        else world.celebrate(tip.effects);
         // Drawing a new banner can take a while, and its chime must not run ahead of it.
-        requestAnimationFrame(() => setTimeout(() => sound?.chime(tip.size)));
+        requestAnimationFrame(() => setTimeout(() => sound?.chime(tip.solemn ? "solemn" : tip.size)));
       },
     });
     this.scenes = new Scenes({
@@ -81,6 +82,8 @@ export class Screen {
         return subtitles.play(message);
       case "banner":
         subtitles.noteName(message.name);
+        // What it has bought is announced before its banner's turn.
+        if (message.solemn) world.cast.hush();
         return banners.endCombo([message.tip_key]);
       case "banner_shown":
         for (const { name } of message.banners) subtitles.noteName(name);
@@ -143,7 +146,7 @@ export class Screen {
   announceFund(itemId) {
     const { ja, en } = fundName(this.show, itemId);
     this.scenes.announce("fund", { ja: `${ja}、達成！`, en: `The ${en} is full!` });
-    this.world.celebrate(["sparkle", "character_celebration"]);
+    this.world.rejoice(["sparkle", "character_celebration"]);
   }
 
   cut({ seqs, tip_keys: tipKeys }) {
@@ -168,7 +171,7 @@ export class Screen {
     }
     const time = this.clock.read();
     this.hud.setTime(time);
-    this.sound?.tick(this.state, time, this.voice);
+    this.sound?.tick(this.state, time, this.voice, this.world.cast.isHushed);
   }
 
   frame(stepS) {

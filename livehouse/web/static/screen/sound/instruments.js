@@ -19,13 +19,14 @@ const CHIMES = {
   small: [0.3, [[0, 86], [0.09, 91]]],
   medium: [0.4, [[0, 79], [0, 86], [0.11, 83], [0.22, 86], [0.33, 91], [0.33, 79]]],
   large: [0.5, [[0, 67], [0, 79], [0, 86], [0.13, 83], [0.26, 86], [0.39, 91], [0.65, 72], [0.65, 88], [0.78, 91], [0.91, 74], [0.91, 93], [1.17, 67], [1.17, 83], [1.17, 86], [1.17, 95], [1.43, 98], [1.56, 103]]],
+  solemn: [0.16, [[0, 67]]],
 };
 
-export const CHIME_SIZES = Object.keys(CHIMES);
+export const CHIME_KINDS = Object.keys(CHIMES);
 
 export const note = (instrument, midi) => struck(hertz(midi), INSTRUMENTS[instrument]);
 
-export function chime(size) {
-  const [peak, bells] = CHIMES[size];
+export function chime(kind) {
+  const [peak, bells] = CHIMES[kind];
   return withPeak(sequence(bells.map(([atS, midi]) => [atS, note("bell", midi)])), peak);
 }

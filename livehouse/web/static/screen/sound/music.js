@@ -11,7 +11,8 @@ const LOW_MOOD = 30;
 const STYLE_OF_SCENE = { argument: "quarrel", makeup: "tender", look_back: "tender", story: "festive", performance: "festive", outing: "guitar" };
 const STYLE_OF_ACTION = { play_guitar: "guitar", play_piano: "piano" };
 
-export function styleFor({ characters, arguing }, { hour }, scene) {
+export function styleFor({ characters, arguing }, { hour }, scene, isHushed) {
+  if (isHushed && !scene) return "tender";
   const awake = Object.values(characters).filter(({ asleep }) => !asleep);
   const performed = awake.map(({ action }) => STYLE_OF_ACTION[action]).find(Boolean);
   const chosen = STYLE_OF_SCENE[scene?.kind] ?? performed;

@@ -3,7 +3,7 @@
 import { Ambience } from "./ambience.js";
 import { blips, pitchesOf } from "./blips.js";
 import { call } from "./calls.js";
-import { chime, CHIME_SIZES } from "./instruments.js";
+import { chime, CHIME_KINDS } from "./instruments.js";
 import { Mixer } from "./mixer.js";
 import { Music, styleFor } from "./music.js";
 import { Dice } from "./synth.js";
@@ -22,7 +22,7 @@ export class Sound {
     Object.assign(this, { mixer, dice, musicVolume, duckUntilS: 0, scene: null, unspoken: null });
     this.music = new Music(mixer, new Dice(seed + 1), musicVolume);
     this.ambience = new Ambience(mixer, dice);
-    this.chimes = new Map(CHIME_SIZES.map((size) => [size, mixer.buffer(chime(size))]));
+    this.chimes = new Map(CHIME_KINDS.map((kind) => [kind, mixer.buffer(chime(kind))]));
   }
 
   setRoles(roles) {
@@ -49,10 +49,10 @@ export class Sound {
   }
 
   // One chime rings at a time, so that no run of tips can clip.
-  chime(size) {
+  chime(kind) {
     if (!this.mixer.isRunning) return;
     this.ringing?.stop();
-    this.ringing = this.mixer.play(this.chimes.get(size), this.mixer.master);
+    this.ringing = this.mixer.play(this.chimes.get(kind), this.mixer.master);
     this.duckUntil(this.mixer.nowS + CHIME_DUCK_S);
   }
 
@@ -64,7 +64,7 @@ export class Sound {
   }
 
   // `voice` says whether a real voice is `due` for this line, and whether it is `speaking`.
-  tick(state, time, voice) {
+  tick(state, time, voice, isHushed = false) {
     const { mixer } = this;
     if (!mixer.isRunning) return;
     mixer.mute(state.paused);
@@ -73,7 +73,8 @@ export class Sound {
       this.duckUntil(mixer.nowS + HOLD_DUCK_S);
     } else if (this.unspoken && !voice.due && !this.wasVoiced) this.utter(this.unspoken);
     mixer.duck(mixer.nowS < this.duckUntilS);
-    if (this.musicVolume && this.calls) (this.tracks ?? this.music).tick(styleFor(state, time, this.scene));
+    if (this.musicVolume && this.calls)
+      (this.tracks ?? this.music).tick(styleFor(state, time, this.scene, isHushed));
     const humans = Object.entries(state.characters).filter(([id]) => this.pitchesHz.has(id));
     this.ambience.tick({
       ...time,

@@ -116,6 +116,7 @@ export class Banners {
     const banner = el("banner frame", ...(tips.length > 1 ? this.shared(tips) : this.single(tips[0])));
     const isCrowd = banner.classList.toggle("crowd", tips.length > MOST_WITH_PICTURES);
     banner.classList.toggle("shared", tips.length > 1);
+    banner.classList.toggle("solemn", Boolean(tips[0].solemn));
     if (tips.some((tip) => tip.test)) banner.append(el("tag", "テスト TEST"));
     else if (tips.some((tip) => tip.mock)) banner.append(el("tag", "モック MOCK"));
     if (tips[0].effects.includes("sparkle")) {
@@ -132,7 +133,8 @@ export class Banners {
 
   single(tip) {
     const amount = [shorten(paid(tip), 24), tip.tips > 1 && `+${tip.tips - 1}`].filter(Boolean).join(" ");
-    const said = el("said", amount && el("amount", amount), el("thanks", "ありがとう！ Thank you!"));
+    const thanks = tip.solemn ? "ありがとう Thank you" : "ありがとう！ Thank you!";
+    const said = el("said", amount && el("amount", amount), el("thanks", thanks));
     return [
       this.gift(tip),
       el(
@@ -163,6 +165,7 @@ export class Banners {
       const gift = this.marked(el("gift", itemIcon(this.sprites, itemId)), itemId);
       return el("tipper", gift, el("who", name), count > 1 && el("times", `×${count}`));
     });
-    return [el("thanks", "みんなありがとう！ Thank you all!"), el("tippers", ...names)];
+    const thanks = tips[0].solemn ? "みんなありがとう Thank you all" : "みんなありがとう！ Thank you all!";
+    return [el("thanks", thanks), el("tippers", ...names)];
   }
 }

@@ -41,6 +41,10 @@ const SIGN_OF_EMOTION = {
 };
 const ABOVE_BUBBLE_PX = 13;
 const SPEECH_MS = 2600;
+// Long enough for a solemn tip's banner and its thanks.
+const HUSH_MS = 45_000;
+const MERRY = ["happy", "excited"];
+const GRAVE = ["worried", "sad"];
 const LEAD = pixelOf([187, 69, 69]);
 // From an actor's feet to the far end of a lead.
 const REACH_PX = 64;
@@ -48,7 +52,7 @@ const REACH_PX = 64;
 export class Cast {
   constructor(plan, sprites, props, particles) {
     Object.assign(this, { plan, sprites, particles, actors: [], places: new Places(plan, props) });
-    Object.assign(this, { line: null, scene: null, cheerUntilMs: 0 });
+    Object.assign(this, { line: null, scene: null, cheerUntilMs: 0, hushUntilMs: 0 });
   }
 
   // Whoever is already on stage stays where they are.
@@ -82,6 +86,14 @@ export class Cast {
     this.speechEndsMs = performance.now() + SPEECH_MS;
   }
 
+  hush() {
+    this.hushUntilMs = performance.now() + HUSH_MS;
+  }
+
+  get isHushed() {
+    return performance.now() < this.hushUntilMs;
+  }
+
   leaderOf(actor) {
     const { trails, ride } = actor.goal;
     const first = trails ? this.get(trails) : ride && this.actors.find((other) => other.goal.ride === ride);
@@ -93,7 +105,7 @@ export class Cast {
       if (this.isStoppedByTip(actor)) actor.moving = false;
       else actor.update(stepS, this.leaderOf(actor));
       actor.signS -= stepS;
-      if (actor.signS < 0 && actor.settled) this.giveSign(actor);
+      if (actor.signS < 0 && actor.settled && (actor.asleep || !this.isHushed)) this.giveSign(actor);
     }
     this.noteSleepers();
   }
@@ -111,12 +123,19 @@ export class Cast {
 
   // Someone pottering about stops to thank or cheer, and then goes on.
   isStoppedByTip(actor) {
-    const isThanking = this.line?.kind === "thanks" && this.line.character === actor.id;
-    return actor.settled && !actor.goal.ride && (isThanking || this.isCheering(actor));
+    return actor.settled && !actor.goal.ride && (this.isThanking(actor) || this.isCheering(actor));
+  }
+
+  isThanking(actor) {
+    return this.line?.kind === "thanks" && this.line.character === actor.id;
+  }
+
+  isConsoling(actor) {
+    return this.isThanking(actor) && GRAVE.includes(this.line.emotion);
   }
 
   isCheering(actor) {
-    return performance.now() < this.cheerUntilMs && !actor.asleep;
+    return performance.now() < this.cheerUntilMs && !actor.asleep && !this.isConsoling(actor);
   }
 
   emotionOf(actor) {
@@ -124,7 +143,8 @@ export class Cast {
     if (actor.asleep) return line && line.kind !== "sleep_talk" ? "tired" : "asleep";
     if (line && line.emotion !== "neutral") return line.emotion;
     if (this.isCheering(actor)) return "excited";
-    return actor.goal.emotion ?? this.state.characters[actor.id].emotion;
+    const emotion = actor.goal.emotion ?? this.state.characters[actor.id].emotion;
+    return this.isHushed && MERRY.includes(emotion) ? "neutral" : emotion;
   }
 
   poseOf(actor) {
@@ -136,7 +156,8 @@ export class Cast {
     if (actor.move) return actor.move.pose;
     if (actor.moving && pose !== "sweep") return pose === "play" ? "run" : "walk";
     if (this.isCheering(actor)) return "cheer";
-    if (isSpeaking && this.line.kind === "thanks") return isPet ? "beg" : "wave";
+    if (this.isConsoling(actor)) return isPet ? "sit" : "stand";
+    if (this.isThanking(actor)) return isPet ? "beg" : "wave";
     if (isSpeaking && speaking) return speaking;
     if (pose === "walk") return isPet ? "eat" : "stand"; // its nose is down either way
     return pose === "talk" && this.line && !isSpeaking ? "stand" : pose;
@@ -146,7 +167,7 @@ export class Cast {
     const { id, goal, looks, isPet, number } = actor;
     const wanted = this.poseOf(actor);
     const pose = this.sprites.has(`${looks}.${wanted}`) ? wanted : isPet ? "sit" : "stand";
-    const wags = isPet && !actor.asleep && this.state.characters[id].tail_wagging;
+    const wags = isPet && !actor.asleep && !this.isHushed && this.state.characters[id].tail_wagging;
     const rate = Math.max(FRAMES_A_SECOND[pose] ?? 2.5, wags ? 6 : 0);
     const outfits = [looks, `own ${id}`, `${looks}.${goal.outfit}`];
     return this.sprites.get(`${looks}.${pose}`, seconds * rate + number * 0.6, outfits);

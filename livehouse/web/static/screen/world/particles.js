@@ -37,6 +37,10 @@ export class Particles {
     }
   }
 
+  clear() {
+    this.live = [];
+  }
+
   get hasConfetti() {
     return this.live.some(({ colour }) => colour);
   }

@@ -53,7 +53,7 @@ export class World {
 
   setScene(scene) {
     this.cast.scene = scene;
-    if (scene?.kind === "story") this.celebrate(["character_celebration"]);
+    if (scene?.kind === "story") this.rejoice(["character_celebration"]);
     const jump = this.stage.setScene(scene);
     if (this.state) this.setState(this.state, this.show, { jump });
     if (!jump) return;
@@ -70,6 +70,17 @@ export class World {
       this.cast.cheerUntilMs = performance.now() + CHEER_MS;
       this.particles.confetti(this.view.width);
     }
+  }
+
+  // The house's own celebrations give way to a viewer's grief. Another tip's were paid for, and do not.
+  rejoice(effects) {
+    if (!this.cast.isHushed) this.celebrate(effects);
+  }
+
+  hush() {
+    this.cast.hush();
+    this.cast.cheerUntilMs = 0;
+    this.particles.clear();
   }
 
   // The item stands in the house only once the next state says so.
@@ -90,7 +101,8 @@ export class World {
     this.particles.update(stepS);
     this.lighting.update(this.cast.actors, stepS);
     const gift = performance.now() < this.gift?.untilMs ? this.props.find(this.gift.itemId) : undefined;
-    if (gift && Math.random() < stepS * 10) this.particles.sparkle(gift.at[0], gift.at[1] - 10, 18, 1);
+    if (gift && !this.cast.isHushed && Math.random() < stepS * 10)
+      this.particles.sparkle(gift.at[0], gift.at[1] - 10, 18, 1);
     const { doing } = this.cast.activity();
     for (const prop of this.stage.set ? [] : this.props.standing) {
       const puffs = prop.steams && this.props.isBusy(prop, doing) && Math.random() < stepS * 2;
