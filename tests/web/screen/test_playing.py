@@ -14,7 +14,7 @@ RECORD = """(selector) => {
 }"""
 MERRIMENT = """() => ({
     particles: world.particles.live.length > 0,
-    poses: world.cast.actors.map((one) => world.cast.poseOf(one)).filter((pose) => /cheer|wave/.test(pose)),
+    poses: world.cast.actors.map((one) => world.cast.poseOf(one)).filter((pose) => /cheer|wave|run|play/.test(pose)),
 })"""
 SEEN = "[...new Set(seen)].map((node) => node.textContent)"
 
@@ -38,6 +38,7 @@ async def test_a_tip_shows_its_banner_item_and_thanks_and_is_reported(screen):
 
 @pytest.mark.parametrize("follows_a_cheer", [False, True])
 async def test_a_solemn_tip_is_not_celebrated_though_it_fills_a_fund(screen, follows_a_cheer):
+    screen.change(eve={"action": "zoomies", "room": "garden"})
     page = await screen.open((960, 540))
     await screen.expose_world()
     if follows_a_cheer:
@@ -53,7 +54,7 @@ async def test_a_solemn_tip_is_not_celebrated_though_it_fills_a_fund(screen, fol
     await expect(page.locator(".banner")).not_to_contain_text("!")
     screen.tip("Ken", 5000)
     await screen.wait(1)
-    assert await page.evaluate(MERRIMENT) == {"particles": True, "poses": ["cheer"] * 2}
+    assert await page.evaluate(MERRIMENT) == {"particles": True, "poses": ["cheer"]}
 
 
 async def test_a_long_line_is_paged_and_loses_nothing(screen):

@@ -8,6 +8,9 @@ const MARGIN_PX = 34;
 const OFF_CENTRE_PX = 55;
 const TOUR_EVERY_S = 60;
 const TOUR_S = 16;
+// In stage pixels: for the tag that hangs from a banner, and for the sides that a tall phone crops.
+const HEADROOM_PX = 20;
+const SIDE_PX = 150;
 
 // `top` and `height` are the rows of the world that are drawn; the rest is in stage pixels.
 export const VIEWS = {
@@ -19,7 +22,16 @@ export const VIEWS = {
     streetAt: 864,
     sceneAt: 540,
   },
-  portrait: { width: WORLD_WIDTH, top: -176, height: 656, stage: [1080, 1920], streetAt: 1160, sceneAt: 850 },
+  portrait: {
+    width: WORLD_WIDTH,
+    top: -176,
+    height: 656,
+    stage: [1080, 1920],
+    streetAt: 1160,
+    sceneAt: 850,
+    // The cards span the stage. Those that begin above this hang from the top, and the rest stand below.
+    cardsPartAt: 1000,
+  },
 };
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -32,10 +44,12 @@ export class Camera {
   }
 
   // `closeUp` is a point to zoom in on; `subjectX` must stay in sight; `castXs` should.
-  update({ closeUp, subjectX, castXs }, seconds, stepS) {
-    const wanted = closeUp
+  // `thanker`, {x, top, bottom} in the world, outranks them, and is also kept from under the `cards`.
+  update({ closeUp, subjectX, castXs, thanker, cards }, seconds, stepS) {
+    let wanted = closeUp
       ? this.frame(...closeUp, this.view.sceneAt, SCENE_ZOOM)
       : this.wide(subjectX, castXs, seconds);
+    if (thanker && this.view.cardsPartAt) wanted = this.showing(thanker, wanted, cards);
     this.shot ??= wanted;
     for (const key of ["left", "top", "zoom"]) {
       const gap = wanted[key] - this.shot[key];
@@ -61,6 +75,23 @@ export class Camera {
     return this.frame(x, STREET_BOTTOM_Y, streetAt, this.aim.zoom);
   }
 
+  // The least move from `shot` that has them whole in the gap between the cards, or else their head.
+  showing(who, shot, cards) {
+    const { stage, streetAt, cardsPartAt, top: firstRow } = this.view;
+    const { zoom } = shot;
+    const hanging = cards.filter(({ top }) => top < cardsPartAt);
+    const ceiling = Math.max(0, ...hanging.map(({ bottom }) => bottom)) + HEADROOM_PX;
+    const floor = Math.min(stage[1], ...cards.filter(({ top }) => top >= cardsPartAt).map(({ top }) => top));
+    const headAt = shot.top + (who.top - firstRow) * zoom;
+    const wantedAt = Math.max(ceiling, Math.min(headAt, floor - (who.bottom - who.top) * zoom));
+    const [middleX, reach] = [(stage[0] / 2 - shot.left) / zoom, (stage[0] / 2 - SIDE_PX) / zoom];
+    const x = clamp(middleX, who.x - reach, who.x + reach);
+    const moved = this.frame(x, who.top, wantedAt, zoom);
+    // Pulled back, the world is hardly taller than the stage, and cannot move far enough.
+    const isStuck = Math.abs(moved.top - shot.top - (wantedAt - headAt)) > 1;
+    return isStuck && zoom < 4 ? this.showing(who, this.frame(x, STREET_BOTTOM_Y, streetAt, 4), cards) : moved;
+  }
+
   // Puts the world's (x, y) at the middle of the stage, `stageY` down, without showing past an edge.
   frame(x, y, stageY, zoom) {
     const { stage, width, top, height } = this.view;
@@ -81,6 +112,11 @@ export class Camera {
       top: firstRow + Math.floor(-top / zoom),
       bottom: firstRow + Math.ceil((stage[1] - top) / zoom),
     };
+  }
+
+  holds(x) {
+    const { left, right } = this.seen;
+    return left < x && x < right;
   }
 
   toStage(x, y) {

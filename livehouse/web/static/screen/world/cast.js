@@ -123,15 +123,18 @@ export class Cast {
 
   // Someone pottering about stops to thank or cheer, and then goes on.
   isStoppedByTip(actor) {
-    return actor.settled && !actor.goal.ride && (this.isThanking(actor) || this.isCheering(actor));
+    const isTakenUp = this.isThanking(actor) || this.isConsoling(actor) || this.isCheering(actor);
+    return actor.settled && !actor.goal.ride && isTakenUp;
   }
 
   isThanking(actor) {
     return this.line?.kind === "thanks" && this.line.character === actor.id;
   }
 
+  // Whoever consoles a tipper keeps still, as do those who were romping about.
   isConsoling(actor) {
-    return this.isThanking(actor) && GRAVE.includes(this.line.emotion);
+    const isGrave = this.line?.kind === "thanks" && GRAVE.includes(this.line.emotion);
+    return isGrave && (this.isThanking(actor) || Boolean(actor.goal.roam));
   }
 
   isCheering(actor) {

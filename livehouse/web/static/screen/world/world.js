@@ -111,14 +111,19 @@ export class World {
     }
     const subjectX = gift?.at[0] ?? this.cast.get(this.cast.line?.character)?.x;
     const castXs = this.cast.actors.map(({ x }) => x);
-    this.camera.update({ closeUp: this.closeUp(), subjectX, castXs }, this.seconds, stepS);
+    const actor = this.cast.actors.find((one) => this.cast.isThanking(one));
+    const thanker = actor && { x: actor.x, top: this.cast.headTop(actor), bottom: actor.y };
+    const closeUp = this.closeUp(actor);
+    this.camera.update({ closeUp, subjectX, castXs, thanker, cards: this.cards }, this.seconds, stepS);
+    // A gift from which the thanks have drawn the camera away keeps its turn.
+    if (gift && thanker && !this.camera.holds(gift.at[0])) this.gift.untilMs = performance.now() + SHOW_GIFT_MS;
   }
 
-  closeUp() {
+  closeUp(thanker) {
     const { scene, actors } = this.cast;
     const room = this.cast.places.stagingOf(scene)?.room ?? scene?.room;
     const players = actors.filter(({ goal }) => goal.room === room);
-    if (!players.length) return null;
+    if (!players.length || (thanker && !players.includes(thanker))) return null;
     return [
       players.reduce((sum, { x }) => sum + x, 0) / players.length,
       this.plan.lanes[players[0].goal.level] - 28,
