@@ -1,5 +1,6 @@
 """What a tip buys."""
 
+import re
 from collections.abc import Collection
 from functools import cache
 
@@ -11,11 +12,13 @@ from livehouse.core.events import Duplicate
 from livehouse.core.numbers import MAX_TIP_LC
 from livehouse.core.show import Entry, Item, Show
 from livehouse.core.world import World
+from livehouse.rules.callwords import Callwords
 from livehouse.rules.mentions import without_word
 from livehouse.rules.text import fold
 from livehouse.rules.wishes import Wish
 
 _NEAR_PERCENT = 50  # of a tip, what an item must cost for a passing mention to choose it
+_CLAUSE_END = re.compile(r"[.,!。\n]|(?<=[?])")
 
 
 class Choice(Struct, frozen=True):
@@ -28,15 +31,29 @@ class Choice(Struct, frozen=True):
 class Purpose(Entry, frozen=True):
     """What a tip can be for without naming an item, as one is `for Eve`."""
 
-    words: tuple[str, ...]
     items: tuple[str, ...]  # with none, it is for saving
+    words: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()  # words that deny it
     needs_fund: bool = False  # whether it counts only while one is open
+    orders: tuple[str, ...] = ()  # words that count only as a whole clause, and not as a question
+    padding: tuple[str, ...] = ()  # what may stand around an order
+    saves: bool = False  # whether a tip that can pay for none of the items goes toward one
 
     def is_meant(self, folded_message: str, world: World) -> bool:
         if self.needs_fund and not world.funds:
             return False
-        return _has_any(folded_message, self.words) and not _has_any(folded_message, self.unless)
+        is_said = _has_any(folded_message, self.words) or self._is_ordered(folded_message)
+        return is_said and not _has_any(folded_message, self.unless)
+
+    def _is_ordered(self, message: str) -> bool:
+        if not self.orders:
+            return False
+        return any(map(_callwords(self.orders, self.padding).meaning_of, _CLAUSE_END.split(message)))
+
+
+@cache
+def _callwords(orders: tuple[str, ...], padding: tuple[str, ...]) -> Callwords:
+    return Callwords({"order": orders}, padding)
 
 
 def _has_any(folded_message: str, words: tuple[str, ...]) -> bool:
@@ -67,6 +84,8 @@ def choose(
         unfitting = show.items.keys() - set(purpose.items) if purpose else ()
         if purpose and (apt := _dearest(show, world, lc, {*refused, *unfitting})):
             return _buy(world, apt)
+        if purpose and purpose.saves and (goal := _nearest_goal(show, world, {*refused, *unfitting})):
+            return Choice(fund_item_id=goal)
         for item_id in world.inventory:
             item = None if item_id in refused else show.items.get(item_id)
             if item and item.kind == "story" and item.price == lc and not _has_outing_at(show, world, lc):
@@ -107,6 +126,13 @@ def funds_by_lead(world: World) -> list[str]:
 
 def _leading_fund(world: World, refused: Collection[str]) -> str | None:
     return next((id for id in funds_by_lead(world) if id not in refused), None)
+
+
+def _nearest_goal(show: Show, world: World, refused: Collection[str]) -> str | None:
+    """What has the leading fund, or else the cheapest."""
+    goals = [id for id in _on_sale(show, world) if id not in refused]
+    funded = next((id for id in funds_by_lead(world) if id in goals), None)
+    return funded or min(goals, key=lambda id: show.items[id].price, default=None)
 
 
 def _is_near(item: Item, lc: int) -> bool:

@@ -26,6 +26,7 @@ from livehouse.rules.grief import is_grief
 from livehouse.rules.markup import without_emoji_codes
 from livehouse.rules.text import fold
 from livehouse.rules.wishes import Wish
+from livehouse.rules.wishes.echoes import echoed_names
 
 
 class Shop(Mechanic):
@@ -49,7 +50,7 @@ class Shop(Mechanic):
         """A blocked message still buys what it wished for: only its words are lost."""
         message = without_emoji_codes(arrived.tip.message[:MAX_MESSAGE_CHARS])
         if (
-            wish := step.compiled.wishes.find(message)
+            wish := _echoed(step, message) or step.compiled.wishes.find(message)
             if message.strip()
             else _recent_wish(step, arrived.viewer)
         ):
@@ -117,15 +118,16 @@ def _choose_for(step: Step, settling: Settling) -> None:
     wish = Wish(receipt.wish_item_id, receipt.wish_asked) if receipt.wish_item_id else None
     if settling.was_streak:
         wish = _recent_wish(step, step.store.viewer(receipt.viewer_key)) or wish
-    refused = step.compiled.wishes.read(receipt.message)[1] if receipt.message else ()
-    if is_grief(step.compiled, receipt.message):  # nobody who mourns is given a wedding or a party unasked
-        festive = {id for id, item in step.show.items.items() if item.is_occasion or item.kind == "story"}
-        refused = {*refused, *festive}
-        if wish and not wish.asked and wish.item_id in festive:
-            wish = None
+    refused = step.compiled.wishes.read(receipt.message, closely=True)[1] if receipt.message else ()
     purposes = Shop.data(step.show).purposes.values()
     folded = "" if wish and wish.asked and wish.item_id in step.show.items else _plain(receipt.message)
     purpose = next((one for one in purposes if one.is_meant(folded, step.world)), None) if folded else None
+    if is_grief(step.compiled, receipt.message):  # nobody who mourns is given a wedding or a party unasked
+        festive = {id for id, item in step.show.items.items() if item.is_occasion or item.kind == "story"}
+        festive -= {*purpose.items} if purpose else set()
+        refused = {*refused, *festive}
+        if wish and not wish.asked and wish.item_id in festive:
+            wish = None
     choice = choose(step.show, step.world, receipt.lc, wish, refused, purpose)
     receipt.item_id, receipt.fund_item_id = choice.item_id, choice.fund_item_id
     receipt.duplicate = choice.duplicate
@@ -133,6 +135,18 @@ def _choose_for(step: Step, settling: Settling) -> None:
     if choice.instead_of:
         label = "shelf_full" if choice.duplicate in (None, "stacked") else choice.duplicate
         settling.notice = step.compiled.label(label, choice.instead_of)
+
+
+def _echoed(step: Step, message: str) -> Wish | None:
+    """For "same as Ben", the item beside his name among the supporters on screen, if there is one Ben."""
+    if not (names := echoed_names(message)):
+        return None
+    item_ids = {
+        one.item_id
+        for one in step.world.supporters
+        if names & {fold(one.name).removeprefix("@"), fold(step.compiled.called(one.name))}
+    }
+    return Wish(item_id, True) if len(item_ids) == 1 and (item_id := item_ids.pop()) else None
 
 
 def _plain(message: str) -> str:

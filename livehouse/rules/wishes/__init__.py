@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from livehouse.rules.patterns import WordFinder, any_of
 from livehouse.rules.text import fold, fold_keeping_kana
 from livehouse.rules.wishes.edges import is_whole_word
 from livehouse.rules.wishes.stance import LIST_JOINT, Stance, is_verb, stance, stance_on_deed
+from livehouse.rules.wishes.stretching import STRETCHED, Stretching
 
 __all__ = ["Wish", "Wishes"]
 
@@ -20,6 +22,9 @@ _MOST_NAMES_READ = 20  # in one message
 class Wish(Struct, frozen=True):
     item_id: str
     asked: bool  # a plain request, not a passing mention
+
+
+Reading = tuple[Wish | None, Collection[str]]
 
 
 class Wishes:
@@ -40,15 +45,36 @@ class Wishes:
 
     def find(self, message: str) -> Wish | None:
         """The first item asked for, or else the first one mentioned and not refused."""
-        return self.read(message)[0]
+        return self.read(message, closely=True)[0]
 
-    def read(self, message: str) -> tuple[Wish | None, Collection[str]]:
-        """The wish, and the items that are refused."""
+    def read(self, message: str, closely: bool = False) -> Reading:
+        """The wish, and the items that are refused.
+
+        Comments are many, so unless it reads `closely` it finds only a name whose end is drawn out.
+        """
         message = without_emoji_codes(message)
         text = fold(message)
-        if not (names := self._names.find_all(text)):
+        if not (names := self._names.find_all(text)) and not closely:
             return None, ()
-        stances = list(self._stances(self._spans(names, fold_keeping_kana(message)), text))
+        typed = fold_keeping_kana(message)
+        wish, refused = self._reading(names, typed, text)
+        is_blank = not (wish or refused)
+        if (is_blank or (closely and not (wish and wish.asked))) and STRETCHED.search(typed):
+            text = fold(typed := self._stretching.undone(typed))
+            meant, unwanted = self._reading(self._names.find_all(text), typed, text)
+            if meant and meant.asked:  # a mention is too weak to rest on a guess at the spelling
+                return meant, unwanted
+            if is_blank:
+                return None, unwanted
+        return wish, refused
+
+    @cached_property
+    def _stretching(self) -> Stretching:
+        return Stretching(self._ids)
+
+    def _reading(self, names: list[tuple[int, str]], typed: str, text: str) -> Reading:
+        if not (stances := list(self._stances(self._spans(names, typed), text))):
+            return None, ()
         refused = {kin for item_id, said in stances if said == "refused" for kin in self._kin[item_id]}
         for item_id, said in stances:
             if said == "asked":

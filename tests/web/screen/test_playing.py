@@ -14,7 +14,8 @@ RECORD = """(selector) => {
 }"""
 MERRIMENT = """() => ({
     particles: world.particles.live.length > 0,
-    poses: world.cast.actors.map((one) => world.cast.poseOf(one)).filter((pose) => /cheer|wave|run|play/.test(pose)),
+    poses: world.cast.actors.map((one) => world.cast.poseOf(one))
+        .filter((pose) => /cheer|wave|run|play/.test(pose)),
 })"""
 SEEN = "[...new Set(seen)].map((node) => node.textContent)"
 
