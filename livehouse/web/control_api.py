@@ -16,6 +16,7 @@ from livehouse.core.inputs import (
     DismissHeld,
     Mute,
     Pause,
+    Removal,
     ResolveHeld,
     ShowTestBanner,
 )
@@ -72,6 +73,10 @@ class MuteBody(Body, frozen=True):
     muted: bool = True
 
 
+class RemoveBody(Body, frozen=True):
+    message_key: str
+
+
 class ControlApi:
     def __init__(self, house: LiveHouse) -> None:
         self._house, self._store, self._driver = house, house.store, house.driver
@@ -87,6 +92,7 @@ class ControlApi:
             Route("/viewers", self._viewers),
             Route("/muted", self._muted),
             Route("/mute", self._mute, methods=["POST"]),
+            Route("/remove", self._remove, methods=["POST"]),
             Route("/resolve", self._resolve, methods=["POST"]),
             Route("/dismiss", self._dismiss, methods=["POST"]),
             Route("/correct", self._correct, methods=["POST"]),
@@ -155,6 +161,14 @@ class ControlApi:
             raise BadInput(f"viewerKey must be {forms}, with the platform's id for the viewer")
         self._driver.submit([Mute(platform, user_id, "mute" if body.muted else "unmute")])
         return ok(status={"viewer_key": body.viewer_key, "muted": body.muted})
+
+    async def _remove(self, request: Request) -> Response:
+        key = (await read_body(request, RemoveBody)).message_key
+        # The engine takes any id, since a platform's removal can outrun its message. Here it is a slip.
+        if not (self._store.tip(key) or self._store.has_seen(key)):
+            raise BadField("messageKey", "is no tip or recent comment", "そのメッセージは見つかりません")
+        self._driver.submit([Removal(*key.split(":", 1))])
+        return ok(status={"message_key": key})
 
     async def _dismiss(self, request: Request) -> Response:
         body = await read_body(request, TipBody)

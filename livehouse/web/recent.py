@@ -1,4 +1,4 @@
-"""Who has spoken lately, so that the operator can find someone to mute."""
+"""Who has spoken lately, so that the operator can find someone to mute, or a message to remove."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,11 +26,11 @@ class Sighting(Struct, frozen=True):
     on_air: bool
     blocked: str = ""  # why the gate stopped their words
     muted: bool = False
+    message_key: str = ""  # while `said` is their own words
 
 
 class _Entry(Struct, gc=False):
     sighting: Sighting
-    message_key: str = ""
     erased: bool = False  # then they are listed only while muted, so that the operator can lift it
 
 
@@ -58,8 +58,10 @@ class RecentViewers:
                 blocked = Sighting(event.viewer_key, event.name, "", False, event.reason)
                 self._blocked.appendleft(_Entry(blocked))
             elif isinstance(event, Banner) and (tip := self._house.store.tip(event.tip_key)):
-                tipper = Sighting(tip.viewer_key, tip.name, tip.message or tip.gift_name, True)
-                self._aired.appendleft(_Entry(tipper, tip.key))
+                said, key = (tip.message, tip.key) if tip.message else (tip.gift_name, "")
+                self._aired.appendleft(
+                    _Entry(Sighting(tip.viewer_key, tip.name, said, True, message_key=key))
+                )
             elif isinstance(event, Line) and event.comment:
                 for chat in state_of(self._house.engine.world, Chat).exchanges:
                     if chat.comment_key == event.comment.key:
@@ -71,9 +73,10 @@ class RecentViewers:
         """Someone whose words were removed can still be found by name, and muted."""
         name = gone.name
         for entry in chain(self._heard, self._aired, self._blocked):
-            if entry.sighting.viewer_key == gone.viewer_key or "" != gone.comment_key == entry.message_key:
-                entry.sighting, entry.erased = replace(entry.sighting, said=""), entry.erased or gone.erased
-                name = name or entry.sighting.name
+            one = entry.sighting
+            if one.viewer_key == gone.viewer_key or "" != gone.comment_key == one.message_key:
+                entry.sighting, entry.erased = _wordless(one), entry.erased or gone.erased
+                name = name or one.name
         if gone.erased and name:
             self.erased_names[gone.viewer_key] = name
             if len(self.erased_names) > _KEPT_NAMES:
@@ -90,7 +93,7 @@ class RecentViewers:
                     muted = self._house.store.viewer(one.viewer_key).muted
                     if muted or not entry.erased:
                         listed.add(one.viewer_key)
-                        yield replace(one, said="", muted=True) if muted else one
+                        yield replace(_wordless(one), muted=True) if muted else one
 
         blocked = matching(self._blocked)
         if only_blocked:
@@ -99,5 +102,9 @@ class RecentViewers:
         return list(islice(chain(islice(on_air, limit // 2), islice(blocked, limit // 4), heard), limit))
 
 
+def _wordless(sighting: Sighting) -> Sighting:
+    return replace(sighting, said="", message_key="")
+
+
 def _quoting(viewer_key: str, quote: Quote, *, on_air: bool) -> _Entry:
-    return _Entry(Sighting(viewer_key, quote.name, quote.text, on_air), quote.key)
+    return _Entry(Sighting(viewer_key, quote.name, quote.text, on_air, "", False, quote.key))

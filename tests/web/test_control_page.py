@@ -86,6 +86,41 @@ async def test_a_viewer_whose_words_were_blocked_can_be_found_and_muted(site):
     assert await site.control("muted") == [{"viewer_key": "youtube:Troll", "name": "Troll"}]
 
 
+async def test_one_message_is_removed_and_the_viewer_and_their_money_stay(site, new_page):
+    phone, house, answers = await new_page(375, 812), site.house, [True, True, False]
+    phone.on("dialog", lambda dialog: dialog.accept() if answers.pop() else dialog.dismiss())
+    for words in ("my street is Elm Row", "lovely house"):
+        house.driver.submit([house.platform.comment("youtube", words, username="Lout")])
+    key = (await site.tip(amount=500, username="Giver", message="a spoiler"))["key"]
+    await site.tip(platform="tiktok", amount=1, giftName="Rose", username="Quiet")
+    await phone.goto(f"{site.url}/control#token={site.token}")
+    await expect(phone.locator("#viewers li", has_text="Quiet").get_by_role("button")).to_have_count(1)
+
+    remove = phone.locator("#ledger").get_by_role("button", name="発言を削除 Remove")
+    await remove.click()
+    assert house.store.tip(key).message == "a spoiler"
+    await remove.click()
+    await expect(phone.locator("main")).not_to_contain_text("a spoiler")
+    assert (house.store.tip(key).name, house.store.tip(key).message, house.state.tipped_lc) == (
+        "Giver",
+        "",
+        502,
+    )
+
+    await phone.fill("#find", "elm row")
+    await phone.locator("#viewers li", has_text="Elm Row").get_by_role("button", name="Remove").click()
+    await expect(phone.locator("#viewers li")).to_have_count(0)
+    [lout] = await site.control("viewers?find=lout")
+    assert (lout["said"], lout["muted"]) == ("lovely house", False)
+
+
+async def test_a_message_that_never_came_cannot_be_removed(site):
+    for key in ("", "youtube", "youtube:later"):
+        reply = await site.operator.post("/api/control/remove", json={"messageKey": key})
+        assert reply.status_code == 400 and "messageKey" in reply.json()["error"]
+    assert not site.house.store.has_seen("youtube:later")
+
+
 async def test_a_dismissed_tip_is_in_the_ledger(site):
     await site.control("dismiss", tipKey=(await site.tip(amount=12, currency="XYZ", username="みけ"))["key"])
     [row] = (await site.control("ledger"))["rows"]

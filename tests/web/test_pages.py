@@ -84,7 +84,7 @@ async def test_the_operator_runs_the_house_from_control(site, phone):
         await phone.click("#csv")
     assert "みけ" in Path(await (await download.value).path()).read_text(encoding="utf-8-sig")
 
-    await phone.locator("#viewers li", has_text=MARKUP).get_by_role("button").click()
+    await phone.locator("#viewers li", has_text=MARKUP).get_by_role("button", name="Mute").click()
     await feed.until("clear", name=MARKUP)
     await phone.click("#muted-box summary")
     await phone.click("#muted button")

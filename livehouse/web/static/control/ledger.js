@@ -5,7 +5,7 @@ import { action, badge, both, byId, draw, el, grouped } from "../common/dom.js";
 import { readable } from "../common/refusal.js";
 import { correctionButtons } from "./corrections.js";
 import { onStatus } from "./sections.js";
-import { muteButton, mutedBadge } from "./viewers.js";
+import { muteButton, mutedBadge, removeButton } from "./viewers.js";
 
 const KINDS = {
   tip: ["投げ銭", "Tip"],
@@ -39,7 +39,8 @@ function about(row) {
     " ",
     row.muted && mutedBadge(),
   );
-  const buttons = el("div.buttons", ...correctionButtons(row), muteButton(row));
+  const remove = row.message && removeButton(row.tip_key, row.name, row.message);
+  const buttons = el("div.buttons", ...correctionButtons(row), remove, muteButton(row));
   return [el("div", who, row.message && el("p.hint", el("bdi", row.message))), buttons];
 }
 

@@ -1,4 +1,4 @@
-// Recent viewers, and muting them.
+// Recent viewers, muting them, and removing their messages.
 
 import { get, post, refresh } from "../common/api.js";
 import { action, badge, both, button, byId, draw, el } from "../common/dom.js";
@@ -7,6 +7,11 @@ import { onStatus } from "./sections.js";
 const WARNING = [
   "今後のコメントを無視し、過去の名前とメッセージを消去します（投げ銭は入金されます）。消去は元に戻せません。",
   "Their comments will be ignored, and their name and past messages erased for good. Their tips are still credited.",
+].join("\n");
+
+const REMOVAL_WARNING = [
+  "このメッセージを画面と記録から消去します。元に戻せません。配信サイトのチャットには残ります。",
+  "This message will be erased for good, from the screen and the records. It stays in the platform's chat.",
 ].join("\n");
 
 async function updateMuted() {
@@ -35,6 +40,14 @@ export function muteButton({ viewer_key: viewerKey, name, muted }) {
   });
 }
 
+export function removeButton(messageKey, name, words) {
+  return button("slim.remove", both("発言を削除", "Remove message"), async () => {
+    if (!confirm(`${name}: ${words}\n${REMOVAL_WARNING}`)) return;
+    await post("api/control/remove", { messageKey });
+    return both("削除しました", "Removed");
+  });
+}
+
 function mutedRow({ viewer_key: viewerKey, name }) {
   const unmute = muteButton({ viewer_key: viewerKey, muted: true });
   return el("li", el("div.grow", el("p", el("bdi", name)), el("p.hint", el("bdi", viewerKey))), unmute);
@@ -50,7 +63,8 @@ function recentRow(viewer) {
   const name = el("bdi", viewer.name || viewer.viewer_key);
   const who = el("p", name, " ", el("small", platform), ...marks.flatMap((mark) => [" ", mark]));
   const words = el("p.hint", el("bdi", viewer.blocked || viewer.said));
-  return el("li", el("div.grow", who, words), muteButton(viewer));
+  const remove = viewer.message_key && removeButton(viewer.message_key, viewer.name, viewer.said);
+  return el("li", el("div.grow", who, words), el("div.buttons", remove, muteButton(viewer)));
 }
 
 let isAiming = false;
