@@ -57,24 +57,28 @@ class Wishes:
         if not (names := self._names.find_all(text)) and not closely:
             return None, ()
         typed = fold_keeping_kana(message)
-        wish, refused = self._reading(names, typed, text)
-        is_blank = not (wish or refused)
-        if (is_blank or (closely and not (wish and wish.asked))) and STRETCHED.search(typed):
-            text = fold(typed := self._stretching.undone(typed))
-            meant, unwanted = self._reading(self._names.find_all(text), typed, text)
-            if meant and meant.asked:  # a mention is too weak to rest on a guess at the spelling
-                return meant, unwanted
-            if is_blank:
-                return None, unwanted
-        return wish, refused
+        spans = list(self._spans(names, typed))
+        if not closely:
+            if spans:
+                return self._reading(spans, text)
+            end = names[0][0] + len(names[0][1])
+            if not STRETCHED.search(typed, end - 1, end + 3):
+                return None, ()
+        wish, refused = self._reading(spans, text)
+        if (wish and wish.asked) or not STRETCHED.search(typed):
+            return wish, refused
+        text = fold(typed := self._stretching.undone(typed))
+        meant, unwanted = self._reading(self._spans(self._names.find_all(text), typed), text)
+        if meant and meant.asked:  # a mention is too weak to rest on a guess at the spelling
+            return meant, unwanted
+        return (wish, refused) if spans else (None, unwanted)
 
     @cached_property
     def _stretching(self) -> Stretching:
         return Stretching(self._ids)
 
-    def _reading(self, names: list[tuple[int, str]], typed: str, text: str) -> Reading:
-        if not (stances := list(self._stances(self._spans(names, typed), text))):
-            return None, ()
+    def _reading(self, spans: Iterable[tuple[int, int]], text: str) -> Reading:
+        stances = list(self._stances(spans, text))
         refused = {kin for item_id, said in stances if said == "refused" for kin in self._kin[item_id]}
         for item_id, said in stances:
             if said == "asked":
