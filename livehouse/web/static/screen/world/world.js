@@ -53,7 +53,7 @@ export class World {
 
   setScene(scene) {
     this.cast.scene = scene;
-    if (scene?.kind === "story") this.celebrate(["character_celebration"]);
+    if (scene?.kind === "story") this.rejoice(["character_celebration"]);
     const jump = this.stage.setScene(scene);
     if (this.state) this.setState(this.state, this.show, { jump });
     if (!jump) return;
@@ -70,6 +70,17 @@ export class World {
       this.cast.cheerUntilMs = performance.now() + CHEER_MS;
       this.particles.confetti(this.view.width);
     }
+  }
+
+  // The house's own celebrations give way to a viewer's grief. Another tip's were paid for, and do not.
+  rejoice(effects) {
+    if (!this.cast.isHushed) this.celebrate(effects);
+  }
+
+  hush() {
+    this.cast.hush();
+    this.cast.cheerUntilMs = 0;
+    this.particles.clear();
   }
 
   // The item stands in the house only once the next state says so.
@@ -90,7 +101,8 @@ export class World {
     this.particles.update(stepS);
     this.lighting.update(this.cast.actors, stepS);
     const gift = performance.now() < this.gift?.untilMs ? this.props.find(this.gift.itemId) : undefined;
-    if (gift && Math.random() < stepS * 10) this.particles.sparkle(gift.at[0], gift.at[1] - 10, 18, 1);
+    if (gift && !this.cast.isHushed && Math.random() < stepS * 10)
+      this.particles.sparkle(gift.at[0], gift.at[1] - 10, 18, 1);
     const { doing } = this.cast.activity();
     for (const prop of this.stage.set ? [] : this.props.standing) {
       const puffs = prop.steams && this.props.isBusy(prop, doing) && Math.random() < stepS * 2;
@@ -99,14 +111,19 @@ export class World {
     }
     const subjectX = gift?.at[0] ?? this.cast.get(this.cast.line?.character)?.x;
     const castXs = this.cast.actors.map(({ x }) => x);
-    this.camera.update({ closeUp: this.closeUp(), subjectX, castXs }, this.seconds, stepS);
+    const actor = this.cast.actors.find((one) => this.cast.isThanking(one));
+    const thanker = actor && { x: actor.x, top: this.cast.headTop(actor), bottom: actor.y };
+    const closeUp = this.closeUp(actor);
+    this.camera.update({ closeUp, subjectX, castXs, thanker, cards: this.cards }, this.seconds, stepS);
+    // A gift from which the thanks have drawn the camera away keeps its turn.
+    if (gift && thanker && !this.camera.holds(gift.at[0])) this.gift.untilMs = performance.now() + SHOW_GIFT_MS;
   }
 
-  closeUp() {
+  closeUp(thanker) {
     const { scene, actors } = this.cast;
     const room = this.cast.places.stagingOf(scene)?.room ?? scene?.room;
     const players = actors.filter(({ goal }) => goal.room === room);
-    if (!players.length) return null;
+    if (!players.length || (thanker && !players.includes(thanker))) return null;
     return [
       players.reduce((sum, { x }) => sum + x, 0) / players.length,
       this.plan.lanes[players[0].goal.level] - 28,
