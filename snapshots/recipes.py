@@ -43,7 +43,7 @@ def starving(house):
     play_until(house, lambda world: both_awake(world) and not any(world.characters[h].hunger for h in HUMANS))
 
 
-@recipe(seed=4)
+@recipe(seed=14)
 def before_argument(house):
     """John has worked himself to the edge. An argument starts with the next cycle, whoever decides."""
     house.llm = ScriptedLLM().decide("john", "work", mood_change=-2, times=None)
@@ -54,7 +54,7 @@ def before_argument(house):
     house.llm.clear()
 
 
-@recipe(seed=4)
+@recipe(seed=14)
 def after_argument(house):
     """One cycle after before-argument. They have just argued, and have yet to make up."""
     before_argument(house)

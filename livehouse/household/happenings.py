@@ -5,6 +5,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from livehouse.core.clock import between, day_number, is_in_season, minute_of, minute_of_day, weekday_of
+from livehouse.core.dice import Dice
 from livehouse.core.errors import unknown
 from livehouse.core.events import CycleStarted, SceneEnded, SceneStarted
 from livehouse.core.show import WEEKDAYS, Happening, Show
@@ -14,6 +15,7 @@ from livehouse.household import bonds, scenes, speech
 from livehouse.rules import needs
 
 _VISITOR = "visitor."
+_PRIME = 2**31 - 1
 _AT_THE_GATE = Figure(369, 188)
 
 
@@ -30,14 +32,14 @@ class Happenings(Mechanic):
         world, day = step.world, day_number(step.house_ms)
         if world.arguing:
             return
-        kinds = _kinds_allowed(step, state)
-        for id, happening in _candidates(step.show, day, minute_of_day(step.house_ms), kinds):
-            if (
-                day - state.happened.get(id, 0) >= happening.rest_days
-                and _is_timely(step, happening)
-                and (happening.kind == "holiday" or step.dice(id).one_in(happening.one_in))
-            ):
-                return happen(step, id)
+        draw, tickets = step.dice("happenings").below(_PRIME), _tickets(step.show, day)
+        if won := [id for id, number, chances in tickets if not draw * number % _PRIME % chances]:
+            kinds = _kinds_allowed(step, state)
+            for id in won:
+                happening = step.show.happenings[id]
+                is_rested = day - state.happened.get(id, 0) >= happening.rest_days
+                if happening.kind in kinds and is_rested and _is_timely(step, happening):
+                    return happen(step, id)
 
     @on(SceneStarted, SceneEnded)
     def show_the_visitor(self, step: Step, _: State, event: SceneStarted | SceneEnded) -> None:
@@ -59,15 +61,13 @@ def possible_on(show: Show, day: int) -> list[tuple[str, Happening]]:
     return sorted(found, key=lambda pair: pair[1].kind != "holiday")
 
 
-def _candidates(show: Show, day: int, minute: int, kinds: tuple[str, ...]) -> list[tuple[str, Happening]]:
-    return [pair for pair, hours in _of_kinds(show, day, kinds) if not hours or between(minute, *hours)]
-
-
-@lru_cache(maxsize=16)
-def _of_kinds(show: Show, day: int, kinds: tuple[str, ...]) -> list[tuple[tuple[str, Happening], list[int]]]:
-    """Each with its hours, as minutes of the day."""
-    found = [(id, one) for id, one in possible_on(show, day) if one.kind in kinds]
-    return [((id, one), [*map(minute_of, one.hours or ())]) for id, one in found]
+@lru_cache(maxsize=8)
+def _tickets(show: Show, day: int) -> list[tuple[str, int, int]]:
+    """Each one's id, number and odds. One draw serves them all, and a new one changes no other's luck."""
+    return [
+        (id, Dice(0, "ticket", id).between(1, _PRIME - 1), 1 if one.kind == "holiday" else one.one_in)
+        for id, one in possible_on(show, day)
+    ]
 
 
 def _kinds_allowed(step: Step, state: Happenings.State) -> tuple[str, ...]:
@@ -86,6 +86,8 @@ def _kinds_allowed(step: Step, state: Happenings.State) -> tuple[str, ...]:
 
 def _is_timely(step: Step, happening: Happening) -> bool:
     world = step.world
+    if happening.hours and not between(minute_of_day(step.house_ms), *map(minute_of, happening.hours)):
+        return False
     if happening.kind == "mishap":
         sufferer = world.characters[happening.who]
         if sufferer.action not in happening.during if happening.during else sufferer.asleep:

@@ -23,7 +23,8 @@ class Supporters(Mechanic):
         if is_creditable(step, receipt):
             world.supporters = with_tip(world.supporters, receipt)[:SUPPORTERS]
         if receipt.item_id in step.show.items:
-            step.store.save_tip(receipt)  # so that it counts among its fund's contributors
+            if receipt.fund_id:
+                step.store.save_tip(receipt)  # so that it counts among the contributors
             remember_givers(step, receipt.item_id, givers_of(step, receipt))
 
     @on(Correcting)

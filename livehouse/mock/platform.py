@@ -151,23 +151,23 @@ class MockPlatform:
             raise BadInput(f"amount must be a number, not {amount!r:.40}") from None
         if not value.is_finite() or value <= 0:
             raise BadField("amount", f"must be more than 0, not {value}", "0より大きい数にしてください")
-        too_much = BadField(
-            "amount",
-            f"is over the limit of {MAX_TIP_LC:,} LC for one tip",
-            f"1回の上限 {MAX_TIP_LC:,} LC を超えています",
-        )
         if value > 10**12:
-            raise too_much
+            raise _too_much()
         if value != round(value, 0 if currency in _WHOLE_CURRENCIES else 6):
             raise BadField("amount", f"{value} is too fine for {currency}", "この通貨には細かすぎます")
-        if (
-            lc_per_unit(self.show, currency) is not None
-        ):  # otherwise the engine holds it, as it would a real one
+        if lc_per_unit(self.show, currency) is not None:  # or else it is held, as a real one would be
             try:
                 to_lc(self.show, int(value * MICROS), currency, count)
             except Unpriceable:
-                raise too_much from None
+                raise _too_much() from None
         return int(value * MICROS)
+
+
+def _too_much() -> BadField:
+    limit = f"{MAX_TIP_LC:,} LC"
+    return BadField(
+        "amount", f"is over the limit of {limit} for one tip", f"1回の上限 {limit} を超えています"
+    )
 
 
 def _text(field: str, value: str, limit: int) -> str:

@@ -16,6 +16,7 @@ from livehouse.household.chat.selection import Thread
 from livehouse.household.chat.writing import TalkContext
 from livehouse.household.replies import DialogueLine, Talk, TalkAnswer
 from livehouse.household.signals import Answered, Note, Noted
+from livehouse.rules.grief import GRIEF
 from livehouse.rules.text import is_in, language
 
 MAX_NOTES = 4
@@ -104,7 +105,7 @@ class TalkRequest(RequestKind):
             cue = step.cue(who, said, kind, source, emotion, pending.asked_wall_ms, comment=quote)
             step.queue(Segment([cue], ANSWER, _about(thread)))
             record.note_answer(step, replace(thread[-1], quote=quote), who, text)
-            if topics.topic_of(step.compiled, thread) == topics.GRIEF:
+            if topics.topic_of(step.compiled, thread) == GRIEF:
                 record.note_grief(step, thread[0].viewer_key)
         return who
 

@@ -1,10 +1,9 @@
 """What a viewer's words are about, as far as the rules can tell. It picks their lines and their faces."""
 
 from livehouse.household.chat.selection import Thread
-from livehouse.rules import grief
 from livehouse.rules.compiled import CompiledShow
+from livehouse.rules.grief import GRIEF
 
-GRIEF = grief.GRIEF
 CONSOLING = "consoling"  # whatever someone says for a while after telling of a grief
 SOLEMN = (GRIEF, CONSOLING, "unwell", "lonely")
 PARTING = ("good_night", "goodbye")

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from livehouse.core.air import About, Segment
+from livehouse.core.air import About, Cue, Segment
 from livehouse.core.clock import WallMs
 from livehouse.core.events import SIZES, Size, Source, Thanked
 from livehouse.core.numbers import Rules
@@ -94,12 +94,10 @@ class ThanksRequest(RequestKind):
         for gift in facts.gifts:
             if gift.grieving:
                 note_grief(step, gift.viewer_key)
-        for pet in step.show.pets if pace is Pace.FULL else ():
-            if sound := step.compiled.sound(
-                pet, getattr(writing.fallback(facts) if facts.solemn else reply, pet)
-            ):
-                by, emotion = ("rules", awake_emotion) if facts.solemn else (source, "")
-                cues.append(step.cue(pet, sound, "thanks", by, emotion))
+        if pace is Pace.FULL and facts.solemn:  # a model may have the dog cheer
+            cues += _sounds(step, writing.fallback(facts), "rules", awake_emotion)
+        elif pace is Pace.FULL:
+            cues += _sounds(step, reply, source)
         givers = [
             key
             for tip in tips
@@ -235,6 +233,11 @@ def _begin_round(step: Step, state: Thanks.State, size: Size) -> None:
     state.paces[size] = pace if len(keys) < len(due) else Pace.FULL
     state.rounds += 1
     step.asks.append(Pending("thanks", size, state.rounds, tip_keys=keys, details={"pace": pace.value}))
+
+
+def _sounds(step: Step, reply: Any, source: Source, emotion: str = "") -> list[Cue]:
+    sounds = {pet: step.compiled.sound(pet, getattr(reply, pet)) for pet in step.show.pets}
+    return [step.cue(pet, sound, "thanks", source, emotion) for pet, sound in sounds.items() if sound]
 
 
 def _pace(pending: Pending) -> Pace:

@@ -43,6 +43,7 @@ class Lexicon:
         self._any_plain_open_ended = WordFinder(
             _outline(word.strip("*"), _TO_PLAIN_OUTLINE) for word in words if "*" in word
         )
+        self._spelt_by = lru_cache(maxsize=256)(self._spell)  # a name comes with one mark after another
 
     def may_spell(self, letters: str) -> bool:
         """A quick look at a word of small letters, which has few ways to disguise another."""
@@ -63,7 +64,7 @@ class Lexicon:
         """A number such as 717 spells nothing but itself."""
         return frozenset(self._numbers.intersection((digits,)))
 
-    def _spelt_by(self, typed: str) -> list[str]:
+    def _spell(self, typed: str) -> list[str]:
         if not typed or (typed.isalpha() and not self.may_spell(typed)):
             return []
         key = _outline(typed)
