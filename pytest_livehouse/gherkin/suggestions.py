@@ -13,10 +13,9 @@ from livehouse.runtime.app import tables_of_others
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.vocabulary import readings, steps_for
 from pytest_livehouse.grammar.joining import UNKNOWN
-from pytest_livehouse.grammar.lexicon import FILLER, lexicon_for
+from pytest_livehouse.grammar.lexicon import FILLER, lexicon_for, plain_name
 from pytest_livehouse.grammar.meaning import meanings
 from pytest_livehouse.grammar.parsing import Talk, cuts_of, parse
-from pytest_livehouse.grammar.tokens import plain_name
 
 _SUGGESTIONS = 3
 _ALIKE = 0.75

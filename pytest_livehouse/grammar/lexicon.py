@@ -20,6 +20,7 @@ from pytest_livehouse.grammar.quantities import Senses
 FILLER = ""  # the concept of a word that may be passed over
 ASIDE = "aside"  # of one that only a deed may pass over
 ENDING = "ending"  # a Japanese particle or inflection, which cannot begin a sentence
+HONORIFIC = "さん|くん|君|ちゃん|様|さま|氏"
 
 _INFLECTIONS = "るりっくきいかうら"
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
@@ -91,6 +92,10 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=8192)
 def stems(phrase: str) -> str:
     return " ".join(map(stem, phrase.split()))
+
+
+def plain_name(name: str) -> str:
+    return re.sub(rf"(?<=.)(?:{HONORIFIC})$", "", name)
 
 
 @lru_cache(maxsize=1024)

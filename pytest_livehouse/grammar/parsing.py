@@ -11,9 +11,18 @@ from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.grammar.fitting import TRAITS, Ambiguous, each, fits
 from pytest_livehouse.grammar.joining import UNKNOWN
-from pytest_livehouse.grammar.lexicon import ASIDE, FILLER, Several, Token, key_of, lexicon_for, pronoun_of
+from pytest_livehouse.grammar.lexicon import ASIDE, FILLER, Several, Token, key_of, lexicon_for, plain_name
 from pytest_livehouse.grammar.meaning import QUALIFIERS, Meaning, meanings
 from pytest_livehouse.grammar.neighbours import any_has, near
+from pytest_livehouse.grammar.pronouns import (
+    SINGULAR,
+    Mentions,
+    doubt_about,
+    is_a_subject,
+    latest_viewer,
+    plural_referents,
+    singular_referents,
+)
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.grammar.rewording import (
     among_viewers,
@@ -23,7 +32,7 @@ from pytest_livehouse.grammar.rewording import (
     sequences,
     shared_deeds,
 )
-from pytest_livehouse.grammar.tokens import Tokeniser, plain_name
+from pytest_livehouse.grammar.tokens import Tokeniser
 
 MAX_TOKENS = 80
 _ARTICLES = ("a", "an", "the", "some", "there")
@@ -54,7 +63,7 @@ _SHARED = (
 class Talk(NamedTuple):
     """What the scenario has spoken of so far, the latest last: what `she` and `it` can mean."""
 
-    mentions: tuple[tuple[str, Any], ...] = ()
+    mentions: Mentions = ()
 
     @property
     def viewers(self) -> tuple[str, ...]:
@@ -110,6 +119,8 @@ def _cuts(text: str, show: Show, viewers: tuple[str, ...], newcomers: bool) -> l
 def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) -> tuple[Clause, ...]:
     """As `read`, but a check that fails for one word is refused by that word."""
     clauses = read(text, keyword, show, talk, table)
+    if not (clauses or table):
+        _refuse_pronoun(text, keyword, show, talk)
     cut = cuts_of(text, keyword, show, talk)[0] if keyword == "then" and not (clauses or table) else []
     for at, token in enumerate(cut if len(cut) <= MAX_TOKENS else ()):
         is_suspect = not token.senses.keys().isdisjoint(_BINDING)
@@ -118,6 +129,15 @@ def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) 
                 f"{token.text.strip()!r} cannot be checked here. Leave it out, or say it another way."
             )
     return clauses
+
+
+def _refuse_pronoun(text: str, keyword: str, show: Show, talk: Talk) -> None:
+    """If the sentence has a reading with fewer viewers to choose from, they are what is in the way."""
+    if doubt := doubt_about(cuts_of(text, keyword, show, talk)[0], talk.mentions):
+        others = tuple(one for one in talk.mentions if one[0] != "viewer")
+        for mentions in (others, (*others, ("viewer", STRANGER))):
+            if read(text, keyword, show, Talk(mentions)):
+                raise BadInput(doubt)
 
 
 def read(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) -> tuple[Clause, ...]:
@@ -242,13 +262,14 @@ class _Parser:
 
     def _clause(self, tokens: list[Token], talk: Talk, subject: Senses) -> Clause | None:
         present = {concept for token in tokens for concept in token.senses}
-        meant = [
-            self._referents(token.senses["pronoun"], talk) for token in tokens if "pronoun" in token.senses
-        ]
+        pronouns = [token for token in tokens if "pronoun" in token.senses]
+        meant = [self._referents(token, present, talk) for token in pronouns]
+        subjects = [one for token, one in zip(pronouns, meant, strict=True) if is_a_subject(token)]
+        is_singular = any(token.senses["pronoun"] in SINGULAR for token in pronouns)
         if not present & {"who", "viewer", "someone"} and not meant:
             meant = [{name: subject[name]} for name in ("who", "viewer") if name in subject]
             if not meant and self._keyword != "then" and talk.viewers and _has_no_subject(tokens):
-                meant = [{"viewer": self._referents("he", talk)["viewer"]}]
+                meant = [{"viewer": latest_viewer(talk.mentions)}]
         # A thing from an earlier step needs an `it`. A person goes without saying, as in Japanese.
         tacit = (
             "who",
@@ -262,6 +283,9 @@ class _Parser:
                 known[name] = value
         if self._keyword == "when" or (self._keyword == "given" and "not" not in present):
             known.pop("viewer", None)  # a fact about the house must not become a deed of theirs
+        for name in ("who", "viewer"):  # what a pronoun cannot stand for must not come in unsaid
+            if is_singular and not any(name in one for one in meant):
+                known.pop(name, None)
         implied = known | subject | {name: value for some in meant for name, value in some.items()}
         for keyword in self._keywords(present):
             found = [
@@ -271,6 +295,7 @@ class _Parser:
                     fits(meaning, tokens, meant, implied, subject.keys() - set(_CARRIED)),
                     key=lambda fit: fit[0],
                 )[:1]
+                if all(_is_placed(one, senses) for one in subjects)
             ]
             if found:
                 least = min(cost for cost, _ in found)
@@ -297,32 +322,15 @@ class _Parser:
             if present & _EVENTS and "not" not in present:
                 yield "then"
 
-    def _referents(self, pronoun: str, talk: Talk) -> Senses:
-        """The character and the viewer that it can stand for, the later mentioned first."""
-        show, found, plural = self._show, dict[str, Any](), pronoun in ("they", "them")
+    def _referents(self, token: Token, present: set[str], talk: Talk) -> Senses:
+        if (pronoun := token.senses["pronoun"]) in SINGULAR:
+            return singular_referents(token, present, talk.mentions, self._show)
+        return plural_referents(pronoun, talk.mentions, self._show, self._keyword)
 
-        def suits(who: Any) -> bool:
-            if isinstance(who, Several) or plural:
-                return isinstance(who, Several) and plural and not who.any
-            return ((show.characters[who].looks or who) == "john") == (pronoun == "he")
 
-        viewers = [one for concept, one in talk.mentions if concept == "viewer" and isinstance(one, str)]
-        unlikely = [one for one in viewers if not plural and pronoun_of(plain_name(one)) not in ("", pronoun)]
-        for concept, value in reversed(talk.mentions):
-            if concept == "viewer" and (value not in unlikely or unlikely == viewers):
-                found.setdefault(
-                    concept, value if isinstance(value, Several) or value[0] != "\0" else SAME_VIEWER
-                )
-            elif concept == "who" and suits(value):
-                found.setdefault(concept, value)
-        if plural and found.get("viewer") == SAME_VIEWER and pronoun == "them":
-            del found["viewer"]  # one viewer is not `them`
-        if plural:
-            household = {"who": found.get("who", Several(show.humans))}
-            return found | household if pronoun == "them" or self._keyword == "when" else household | found
-        if len(only := [who for who in show.humans if suits(who)]) == 1:
-            found.setdefault("who", only[0])
-        return found
+def _is_placed(referents: Senses, senses: Senses) -> bool:
+    """What is said of the whole house may be said of one of the cast, and never of a viewer."""
+    return "who" in referents or ("viewer" in referents and senses.get("viewer") == referents["viewer"])
 
 
 def _bare_item(tokens: list[Token]) -> Any:

@@ -7,6 +7,7 @@ from livehouse.core.errors import BadInput
 from livehouse.rules.names import HONORIFICS
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
 from pytest_livehouse.grammar.neighbours import near
+from pytest_livehouse.grammar.pronouns import is_a_subject
 
 _DOER = {"thank": "who", "reply": "who", "greet": "who", "ignore": "who", "pat": "viewer"}
 _THE_CASTS = {"perform", "sleep_talk", "block"}  # which no viewer does, to anyone or anything
@@ -30,6 +31,11 @@ def cast_in_roles(tokens: list[Token]) -> list[Token]:
         find = _english if verb.text.isascii() else _japanese
         for place, is_doer in [*find(tokens, at)] if doer else ():
             token, barred = tokens[place], _OTHER[doer] if is_doer else doer
+            if is_a_subject(token):
+                tokens[place] = Token(
+                    token.text, token.senses | ({"doer": True} if barred == "viewer" else {})
+                )
+                continue
             senses = {name: value for name, value in token.senses.items() if name != barred}
             senses.pop("for_whom", None)
             if (
@@ -72,7 +78,7 @@ def _voice(tokens: list[Token], verb: int) -> str:
 
 
 def _is_person(token: Token) -> bool:
-    return "who" in token.senses or "viewer" in token.senses
+    return "who" in token.senses or "viewer" in token.senses or is_a_subject(token)
 
 
 def _english(tokens: list[Token], verb: int) -> Iterator[Role]:
@@ -89,7 +95,7 @@ def _english(tokens: list[Token], verb: int) -> Iterator[Role]:
         return
     after = [one for one in tokens[verb + 1 : verb + 3] if one.text != "to"][:1]
     if _BEING.isdisjoint(one.text.lower() for one in tokens[subject + 1 : verb]):
-        has_object = after and (_is_person(after[0]) or after[0].senses.get("pronoun") == "them")
+        has_object = after and (_is_person(after[0]) or after[0].text in ("him", "her", "them"))
         is_active = tokens[verb - 1].text in _SAYING or (not after and tokens[verb].text in _INTRANSITIVE)
         if has_object or is_active:
             yield subject, True

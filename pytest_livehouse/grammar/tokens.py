@@ -8,7 +8,19 @@ from operator import le
 from livehouse.core.errors import BadInput
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.grammar.joining import UNKNOWN, joined
-from pytest_livehouse.grammar.lexicon import ASIDE, ENDING, FILLER, Lexicon, Token, data, key_of, split, stems
+from pytest_livehouse.grammar.lexicon import (
+    ASIDE,
+    ENDING,
+    FILLER,
+    HONORIFIC,
+    Lexicon,
+    Token,
+    data,
+    key_of,
+    plain_name,
+    split,
+    stems,
+)
 from pytest_livehouse.grammar.quantities import Senses, quantities_at
 
 _LONGEST_WORDS = 6
@@ -63,11 +75,10 @@ _DOES = re.compile(
     r" (?:tips|tipped|sends|sent|comments|commented|says|donates|writes|posts|asks|drops|throws|gives|gifts"
     r"|follows|votes|requests|joins|pats|is (?:thanked|answered|greeted|welcomed|muted|banned))\b"
 )
-_HONORIFIC = "さん|くん|君|ちゃん|様|さま|氏"
 _JAPANESE_NAME = re.compile(
     rf"(?!(?<=[^、にとてら])の)([ぁ-ん]{{2,6}}?|[ァ-ヶー]{{2,10}}|"
-    rf"[一-龥々]{{1,4}}(?:[ぁ-ねは-ん]{{1,3}}?)??)([a-z\d]*)(?:{_HONORIFIC})?"
-    rf"(?=が(?!が)|は|から|も|と(?![がも]|{_HONORIFIC})|、|に(?:お?返[事信]|答え|約束)|を(?:ミュート|ban|ブロック)"
+    rf"[一-龥々]{{1,4}}(?:[ぁ-ねは-ん]{{1,3}}?)??)([a-z\d]*)(?:{HONORIFIC})?"
+    rf"(?=が(?!が)|は|から|も|と(?![がも]|{HONORIFIC})|、|に(?:お?返[事信]|答え|約束)|を(?:ミュート|ban|ブロック)"
     r"|の(?:投げ銭|スパチャ|お?名前|コメント|メッセージ|ギフト|発言|チップ|言葉))"
 )
 _HONOURED = re.compile(  # with an honorific, it is a name wherever it stands
@@ -76,10 +87,6 @@ _HONOURED = re.compile(  # with an honorific, it is a name wherever it stands
 )
 
 Edge = tuple[int, float, list[Token]]  # where it ends, its cost, and what it reads as
-
-
-def plain_name(name: str) -> str:
-    return re.sub(rf"(?<=.)(?:{_HONORIFIC})$", "", name)
 
 
 class Tokeniser:
@@ -241,7 +248,7 @@ class Tokeniser:
             if (match := _LATIN_NAME.match(self._written, at)) and (introduced or not match[0].islower()):
                 after = self._written[match.end() :]
                 is_initial = len(match[0]) == 1 and (
-                    re.match(f"{_HONORIFIC}|が", after) or (before and introduced)
+                    re.match(f"{HONORIFIC}|が", after) or (before and introduced)
                 )
                 more = re.match(r"\.? ([A-Z][a-z]+)\b", after)  # Mr. Tanaka, Anna Lee
                 if more and match[0][0].isupper() and not self._lexicon.senses(more[1].lower()):
@@ -295,7 +302,7 @@ class Tokeniser:
         }
         after = self._text[match.end() :]
         is_name = re.match(
-            rf"{_HONORIFIC}|が(?!届|来|流|投稿|送ら)|から|(?:という|って(?:いう)?)(?:お?名前|名の|視聴者|ユーザー|リスナー|人|方|ハンドル|アカウント)|"
+            rf"{HONORIFIC}|が(?!届|来|流|投稿|送ら)|から|(?:という|って(?:いう)?)(?:お?名前|名の|視聴者|ユーザー|リスナー|人|方|ハンドル|アカウント)|"
             rf"の(?:投げ銭|スパチャ)",
             after,
         ) or (

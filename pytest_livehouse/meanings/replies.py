@@ -22,6 +22,7 @@ from pytest_livehouse.meanings.memory import remembers
 from pytest_livehouse.meanings.play import await_welcomes
 from pytest_livehouse.reasons import why_no_reply
 from pytest_livehouse.steps import comments, tips
+from pytest_livehouse.steps.languages import is_in, language_of
 
 
 @checks("~react [who tip comment viewer air]", "Eve reacts", "ジョンが反応する")
@@ -71,7 +72,7 @@ def replies(
     """Quoted words are the comment's, unless the reply `says` them. An answer that is due is waited for."""
     if not context.sent and not context.events(Heard, ever=True):
         raise BadInput("no viewer has commented in this scenario yet")
-    if not any(isinstance(one, Comment) for one in context.sent) and not viewer and context.sent:
+    if not any(isinstance(one, Comment) for one in context.sent) and context.sent and not (viewer or lang):
         return reacts(context, who)
     context.await_replies()
     if abuse and not negated and not context.events(Blocked):
@@ -85,7 +86,7 @@ def replies(
     fitting = [
         line
         for line in about(context, said_by(lines, who), text, item)
-        if lang in ("", comments.language_of(line))
+        if is_in(line, lang)
         and (not name or (line.comment and called(line.comment.name) in words_of(line)))
         and not (air and line.unseen)
         and (not asking or mentions(words_of(line), ["?"]))
@@ -93,7 +94,7 @@ def replies(
     ]
     if count := times or bound or crowd:
         return expect_within(count, len(fitting))
-    if definite and lang and not (viewer or negated) and len({*map(comments.language_of, lines)}) > 1:
+    if definite and lang and not (viewer or negated) and len({*map(language_of, lines)}) > 1:
         raise BadInput("the replies are in both languages. Say whose is meant.")
     if only and (others := [line for _, line in comments.replies(context) if line not in fitting]):
         expect(False, "no other reply", told(others))
@@ -148,7 +149,7 @@ def replies_match(
 ) -> None:
     if alike and not comment:
         context.await_replies()
-        if len({comments.language_of(line) for _, line in comments.replies(context)}) > 1:
+        if len({language_of(line) for _, line in comments.replies(context)}) > 1:
             raise BadInput("the same as what? Write `in their own language`, or name the language.")
     if heads and viewer:
         raise BadInput("a reply is in one language, that of its comment")
@@ -192,7 +193,7 @@ def all_answered(
     answered = {
         quote.key
         for quote, line in comments.replies(context)
-        if lang in ("", comments.language_of(line))
+        if is_in(line, lang)
         and (len(people) != 1 or line.character in people)
         and (not name or tips.is_named(context, quote.name, [line]))
     }
@@ -331,6 +332,6 @@ def greets(
         line
         for line in lines
         if (spoken in words_of(line) or (not name and line.comment and line.comment.name == called))
-        and (not lang or getattr(line, lang, None))
+        and is_in(line, lang)
     ]
     expect(fitting, f"a greeting{called and f' for {called}'}", told(lines, "no greeting"))

@@ -10,10 +10,9 @@ from livehouse.engine.streaks import whole_tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
-from pytest_livehouse.grammar.lexicon import State, data
+from pytest_livehouse.grammar.lexicon import State, data, plain_name
 from pytest_livehouse.grammar.meaning import checks
-from pytest_livehouse.grammar.tokens import plain_name
-from pytest_livehouse.meanings.lines import about, said_by, told
+from pytest_livehouse.meanings.lines import about, in_language, said_by, told
 from pytest_livehouse.meanings.replies import greets, replies
 from pytest_livehouse.steps import tips
 
@@ -62,11 +61,8 @@ def says(
         raise BadInput(
             f"{context.name_of(who)} has made no sound at all, so this shows nothing. Let time pass."
         )
-    fitting = [
-        line
-        for line in about(context, lines, text, item, topic)
-        if (text or _is_words(context, line)) and (not lang or getattr(line, lang, ""))
-    ]
+    worded = [line for line in about(context, lines, text, item, topic) if text or _is_words(context, line)]
+    fitting = in_language(worded, lang, text)
     if count := times or bound:
         return expect_within(count, len(fitting))
     expect(
@@ -136,10 +132,10 @@ def thanks(
     if "gesture" in how or (
         context.sent and not is_paid and not any(isinstance(one, Tip | Comment) for one in context.sent)
     ):
-        return greets(context, who, viewer, name=name, gesture=how.get("gesture", ""))
+        return greets(context, who, viewer, lang, name=name, gesture=how.get("gesture", ""))
     all_ = all_ or "each" in how or "crowd" in how
     if not thank and isinstance(context.latest_from(viewer), Comment):
-        return replies(context, who, viewer, name=True)
+        return replies(context, who, viewer, lang, name=True)
     if item and name and not (viewer or all_ or say):
         raise BadInput(f"{item} is an item, and only a viewer is thanked by name")
     context.await_thanks()
@@ -162,6 +158,8 @@ def thanks(
     if "crowd" in how:
         expect_within(how["crowd"], len({one.viewer_key for one in everyone}), "who tipped")
     if count := times or bound or ("again" in how and not scene and Bound(2, inf, "twice")):
+        if lang:
+            raise BadInput("thanks air in both Japanese and English. Count them with no language.")
         keys = {one.key for one in everyone if not viewer or one.username == tippers[0].username}
         keys = {key for key in keys if not item or item in _given_for(context, {key})}
         # Whoever paid into a fund is thanked again with the tip that fills it.
@@ -190,11 +188,7 @@ def thanks(
         ]
     if anonymous:
         text = context.factory.show.labels["anonymous"].ja
-    fitting = [
-        line
-        for line in about(context, said_by(lines, who), text, "")
-        if not lang or getattr(line, lang, None)
-    ]
+    fitting = in_language(about(context, said_by(lines, who), text, ""), lang, text)
     expect(
         fitting,
         f"thanks{who and f' from {context.name_of(who)}'}{text and f' with {text}'}",

@@ -1,6 +1,5 @@
 """Comments and viewers"""
 
-import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,13 +8,12 @@ from livehouse.core.errors import BadInput, unknown
 from livehouse.core.events import Heard, Line, Quote
 from livehouse.core.inputs import Comment, Membership, Mute
 from livehouse.mock import AUDIENCES
-from livehouse.rules.names import spoken_name
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
 from pytest_livehouse.gherkin.slots import COLUMNS, STRANGER, read_platform
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.gherkin.vocabulary import then, when
-from pytest_livehouse.grammar.lexicon import data, split
 from pytest_livehouse.reasons import why_no_reply
+from pytest_livehouse.steps.languages import UNTOLD, are_alike, is_in, language_in, language_of
 
 
 def rows_of(table: list[list[str]] | None, needed: str) -> list[dict[str, str]]:
@@ -94,33 +92,7 @@ def replies(context: ScenarioContext) -> list[tuple[Quote, Line]]:
 
 @then("{bound} (comment is|comments are) answered[ in {language}]", "[{language}の]返事は{bound}")
 def answered(context: ScenarioContext, bound: Bound, language: str = "") -> None:
-    expect_within(bound, sum(language in ("", language_of(line)) for _, line in replies(context)))
-
-
-def _script_of(text: str) -> str:
-    """Not the engine's detector, or its mistakes would pass. Empty if the letters do not tell."""
-    if re.search("[ぁ-ゖァ-ヺｦ-ﾝ]", text):
-        return "ja"
-    return "en" if re.search("(?i)[a-vx-z]{2}", text) and not re.search("[一-鿿]", text) else ""
-
-
-def _third_language(text: str) -> str:
-    """By its script, or its common words. Empty for Japanese, English, and what they do not tell."""
-    if re.search("[ぁ-ゖァ-ヺｦ-ﾝ]", text):
-        return ""
-    if found := next((code for code, letters in data()["scripts"].items() if re.search(letters, text)), ""):
-        return found
-    words = re.findall(r"[^\W\d_]+|[¿¡]", text.lower())
-    counts = {
-        code: sum(map(split(common).__contains__, words)) for code, common in data()["languages"].items()
-    }
-    return str(max(counts, key=counts.__getitem__)).removeprefix("en")
-
-
-def language_of(line: Line) -> str:
-    """Whoever it names, and whatever it quotes."""
-    words = words_of(line).replace(spoken_name(line.comment.name), "") if line.comment else words_of(line)
-    return _script_of(re.sub(r'".*?"|“.*?”|「.*?」', "", words)) or _script_of(words) or "ja"
+    expect_within(bound, sum(is_in(line, language) for _, line in replies(context)))
 
 
 @then("every reply is in its comment's language", "返事はどれもコメントと同じ言語")
@@ -132,7 +104,8 @@ def expect_their_languages(lines: list[Line]) -> None:
     expect(lines, "some replies", "none")
     for line in lines:
         text = line.comment.text if line.comment else ""
-        holds = (_third_language(text) or _script_of(text)) in ("", language_of(line))
+        asked = language_in(text)
+        holds = not asked or are_alike(asked, language_of(line), text if asked == UNTOLD else words_of(line))
         expect(holds, f"a reply to {text!r} in its language", words_of(line))
 
 
@@ -164,7 +137,7 @@ def why_unanswered(context: ScenarioContext) -> str:
 @then("{viewer} gets a reply[ in {language}]", "{viewer}に[{language}で]返事がある")
 def gets_reply(context: ScenarioContext, viewer: str, language: str = "") -> None:
     """If no time has passed since the comment, it is waited for: in every check of replies."""
-    fitting = [line for line in replies_to(context, viewer) if language in ("", language_of(line))]
+    fitting = [line for line in replies_to(context, viewer) if is_in(line, language)]
     expect(fitting, f"a reply{language and f' in {language}'}", why_unanswered(context))
 
 
