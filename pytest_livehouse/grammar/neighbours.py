@@ -37,6 +37,11 @@ _COPULAS = ("is", "are", "was", "were", "be")
 _HANDING = ("give", "gives", "gave", "given", "send", "sends", "sent", "paid", "take", "takes", "taken")
 _PAYING = ("paid", "支払", "払")
 _ANY = ("anything", "anywhere", "something", "everything")
+_ON_SCREEN = ("on screen", "on the screen", "on air", "on the air", "showing")
+_AT = ("at", "in", "inside", "under", "on", "by")
+_BY_WAY_OF = ("from", "with", "into", "through", "via", "thank", "thanks")
+_DETERMINERS = ("the", "a", "an", "their", "his", "her", "new")
+_AT_JA = re.compile("で(?![あすしき])|の(?:中|前|上)で")
 _FOR_WHOM = re.compile("のため|用|に|へ")
 
 
@@ -75,7 +80,7 @@ def _takes_money_out(tokens: list[Token], at: int) -> bool:
 
 
 def _senses(tokens: list[Token], at: int, checking: bool) -> Senses:
-    for settle in (_of_small_words, _of_time, _of_money, *[_of_claims, _of_people] * checking):
+    for settle in (_of_small_words, _of_time, _of_money, *[_of_claims, _of_people, _of_things] * checking):
         if (senses := settle(tokens, at)) is not None:
             return senses
     return tokens[at].senses
@@ -195,6 +200,23 @@ def _of_money(tokens: list[Token], at: int) -> Senses | None:
     if _takes_money_out(tokens, at):
         return {"trend": "down"}
     return None
+
+
+def _of_things(tokens: list[Token], at: int) -> Senses | None:
+    (text, senses), later = tokens[at], tokens[at + 1 :]
+    if text in ("any more", "anymore") and not later and any_has(tokens, "banner", "effect"):
+        return {"now": True}  # and not another one
+    verb = near(tokens, at - 1 - ("not" in near(tokens, at - 1).senses))
+    if text in _ON_SCREEN and verb.text in ("is", "are"):
+        return senses | {"showing": True}
+    if "item" not in senses or any_has(later[:2], "fund"):
+        return None
+    lead = next((one.text for one in reversed(tokens[:at]) if one.text not in _DETERMINERS), "")
+    if lead in _AT or _AT_JA.match("".join(one.text for one in later)):
+        return senses | {"place": True}
+    is_addressed = lead == "to" or near(later, 0).text == "に"
+    is_means = not any_has(tokens, "about") if is_addressed else lead in _BY_WAY_OF
+    return senses | {"means": True} if is_means else None
 
 
 def _of_people(tokens: list[Token], at: int) -> Senses | None:

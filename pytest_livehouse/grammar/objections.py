@@ -65,6 +65,8 @@ def _to_a_check(tokens: list[Token], at: int) -> str:
         and "viewer" in tokens[0].senses
     ):
         return "Viewers send money, and the house gets it."
+    if "who" in senses and _is_the_giver(tokens, at):
+        return "Things come from viewers, or from the shop."
     if "neighbour" in senses and any_has(tokens, "item", "food", "provisions") and _is_the_source(tokens, at):
         return "The house gives food to the neighbours, and gets none from them."
     is_wanted = text in ("need", "needs", "needed") and any_has(later[:2], "item") and is_last(tokens, at + 2)
@@ -110,6 +112,12 @@ def _kind(token: Token) -> str:
 def _is_given_to(tokens: list[Token], at: int) -> bool:
     after = [one.text for one in tokens[at + 1 : at + 3] if one.text != "さん"]
     return "viewer" in tokens[at].senses and after[:1] == ["に"]
+
+
+def _is_the_giver(tokens: list[Token], at: int) -> bool:
+    is_marked = near(tokens, at - 1).text in ("from", "by") or near(tokens, at + 1).text in ("から", "に")
+    is_a_gift = any_has(tokens, "item") and any_has(tokens, "gifted", "gained")
+    return is_marked and is_a_gift and not any_has(tokens, "action", "buy", "perform", "thank", "reply")
 
 
 def _is_the_source(tokens: list[Token], at: int) -> bool:

@@ -232,8 +232,9 @@ class _Parser:
                 continue
             if clause := self._clause(tokens[start:end], talk, self._verb_after(end) | subject):
                 is_whole = all(FILLER in token.senses for token in tokens[end + 1 :])
-                if is_whole and any("beforehand" in token.senses for token in tokens[end + 1 :]):
-                    continue  # 持って|いた
+                heeded = ("beforehand", "gifted", *["by_then"] * ("credited" in clause.senses))
+                if is_whole and any_has(tokens[end + 1 :], *heeded):
+                    continue  # 持って|いた, 買って|もらう
                 if is_whole and not any("wake" in token.senses for token in tokens[end + 1 :]):
                     return (clause,)  # 起きる is to happen, and after another clause to get up
                 if (

@@ -12,7 +12,7 @@ from pytest_livehouse.grammar.calling import check_as_said
 from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.focus import AMONG, EXCEPT, SOLE, Among
 from pytest_livehouse.grammar.lexicon import Period, Several
-from pytest_livehouse.grammar.meaning import REST
+from pytest_livehouse.grammar.meaning import REST, meanings
 from pytest_livehouse.grammar.moments import is_a_state, moment_of, require_earlier, side_of
 from pytest_livehouse.grammar.parsing import Clause
 
@@ -138,7 +138,8 @@ def _is_of_each_sender(context: ScenarioContext, clause: Clause) -> bool:
 
 def _check_each_message(context: ScenarioContext, clause: Clause) -> None:
     messages, meaning = _messages(context, clause, clause.senses[AMONG]), clause.meaning
-    if not messages or any({"all", "each"} <= group for group in meaning.needs):  # it takes them all itself
+    shapes = (one for one in meanings() if one.run is meaning.run)
+    if not messages or any({"all", "each"} <= group for one in shapes for group in one.needs):  # it takes all
         return check_as_said(context, clause)
     for message in messages:
         with context.speaking_of(message):

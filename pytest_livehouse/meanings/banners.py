@@ -4,7 +4,7 @@ from math import inf
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Banner, BannerShown, Line
+from livehouse.core.events import Banner, BannerShown, Line, Thanked
 from livehouse.core.inputs import Tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions
 from pytest_livehouse.gherkin.values import Bound
@@ -13,15 +13,45 @@ from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import tips
 
 
-def _seen_banner(context: ScenarioContext, tip_key: str, still: bool) -> Banner:
-    """A tip's step lets its banner air, so it is `now` on the screen until more time has passed."""
+def _seen_banner(
+    context: ScenarioContext,
+    tip_key: str,
+    now: bool = False,
+    showing: bool = False,
+    as_yet: bool = False,
+    negated: bool = False,
+) -> Banner:
+    """A tip's step lets its thanks air, so its banner is `now` on the screen until more time has passed."""
     banner, shown = tips.banner_of(context, tip_key), context.events(BannerShown, ever=True)
     is_seen = any(tip_key in one.tip_keys and not one.unseen for one in shown)
+    if as_yet and negated:  # what is `still not` shown has never been
+        now = showing = False
+    if now and negated and not is_seen:
+        raise BadInput("no screen has shown this banner at all. Write `the banner is not shown`.")
     expect(is_seen, "a banner on the screen", "no screen has shown it")
-    if still and context.time_has_passed:
-        slot = context.world.air.banner
-        expect(slot and tip_key in slot.tip_keys, "a banner on the screen now", "it has gone")
+    if (now or showing) and not _is_up(context, tip_key):
+        expect(_is_just_thanked(context, tip_key), "a banner on the screen now", "it was shown, and has gone")
+        if negated:
+            raise BadInput("a tip's step lasts as long as its banner and thanks. Let some time pass first.")
     return banner
+
+
+def _is_up(context: ScenarioContext, tip_key: str) -> bool:
+    return bool((slot := context.world.air.banner) and tip_key in slot.tip_keys)
+
+
+def _is_just_thanked(context: ScenarioContext, tip_key: str) -> bool:
+    rounds = [one for one in context.events(Thanked, ever=True) if tip_key in one.tip_keys]
+    is_latest = tip_key == context.tip.key
+    return is_latest and any(one.house_ms == context.house.house_ms for one in rounds)
+
+
+@checks("banner gone [viewer tip]", "the banner has disappeared", "バナーが消える")
+def banner_is_gone(context: ScenarioContext, viewer: str = "") -> None:
+    """It was on the screen, and is not now."""
+    key = receipt_of(context, viewer).key
+    _seen_banner(context, key)
+    expect(not _is_up(context, key), "a banner that has gone", "it is on the screen")
 
 
 @checks(
@@ -52,10 +82,12 @@ def has_effects(
     negated: bool = False,
     handled: bool = False,
     now: bool = False,
+    showing: bool = False,
+    as_yet: bool = False,
 ) -> None:
     if handled:
         raise BadInput("say that it is shown, or that it is not")
-    banner = _seen_banner(context, receipt_of(context, viewer).key, now and not negated)
+    banner = _seen_banner(context, receipt_of(context, viewer).key, now, showing, as_yet, negated)
     wanted, shown = set(effects), set(banner.effects)
     holds = wanted == shown if only else wanted & shown if negated else wanted <= shown
     expect(
@@ -66,8 +98,14 @@ def has_effects(
 
 
 @checks("banner effect own|air", "the banner has sparkles", "バナーにキラキラが出る")
-def banner_has_effects(context: ScenarioContext, effects: list[str], negated: bool = False) -> None:
-    has_effects(context, effects, negated=negated)
+def banner_has_effects(
+    context: ScenarioContext,
+    effects: list[str],
+    negated: bool = False,
+    now: bool = False,
+    as_yet: bool = False,
+) -> None:
+    has_effects(context, effects, negated=negated, now=now, as_yet=as_yet)
 
 
 @checks("effects [air]", "a special effect is shown", "特別な演出はない")
@@ -105,6 +143,8 @@ def banner_shows(
     comment: bool = False,
     whole: bool = False,
     now: bool = False,
+    showing: bool = False,
+    as_yet: bool = False,
     negated: bool = False,
 ) -> None:
     if anonymous and not any(isinstance(one, Tip) for one in context.sent):
@@ -116,7 +156,7 @@ def banner_shows(
     if count := bound or times:
         return expect_within(count, len(context.events(Banner, ever=only or "only" in str(count))))
     receipt, show = receipt_of(context, viewer), context.factory.show
-    banner = _seen_banner(context, receipt.key, now and not negated)
+    banner = _seen_banner(context, receipt.key, now, showing, as_yet, negated)
     bought = show.items[banner.item_id].name if banner.item_id else None
     message = tips.message_on(context, banner)
     if only and (name or comment):

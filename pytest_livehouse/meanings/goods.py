@@ -9,7 +9,7 @@ from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks, sets
 from pytest_livehouse.grammar.rewording import Rival
 from pytest_livehouse.meanings import sending
-from pytest_livehouse.meanings.occasions import is_performed
+from pytest_livehouse.meanings.occasions import GIFTS, expect_a_gift, is_performed
 from pytest_livehouse.meanings.receipts import receipt_of
 from pytest_livehouse.steps import money
 
@@ -96,6 +96,7 @@ def owns(
     stay: bool = False,
     handled: bool = False,
     gained: bool = False,
+    gifted: bool = False,
     fresh: bool = False,
     now: bool = False,
     by_then: bool = False,
@@ -117,10 +118,14 @@ def owns(
     expect(_suits(context, item, people), f"something of {listed(people)}'s", f"{item} is for the humans")
     if beforehand:
         expect(item in context.before.inventory, f"{item} before the When", listed(context.before.inventory))
-    if arrive or ((gained or fresh) and not (by_then or now or context.setting_up)):
+    has_come = arrive or ((gained or fresh) and not (by_then or now or context.setting_up))
+    if gifted:
+        expect_a_gift(context, item, ever=by_then)
+    elif has_come:
         came = [one.item_id for one in context.events(ItemGained)]
         expect(item in came, f"{item} to arrive", listed(came, "nothing came"))
-    money.has_item(context, item, bound or target)
+    if bound or target or stay or not (gifted or has_come):  # what came may have been eaten since
+        money.has_item(context, item, bound or target)
     if room:
         stands = context.factory.show.items[item].room
         expect(stands == room, room, stands)
@@ -180,6 +185,7 @@ def buys(
     for_whom: bool = False,
     only: bool = False,
     instead: bool = False,
+    gifted: bool = False,
     negated: bool = False,
 ) -> None:
     """Since the latest When. `something else` is anything but what the latest tip wished for."""
@@ -200,7 +206,7 @@ def buys(
         bought = [
             one.item_id
             for one in context.events(ItemGained)
-            if _is_bought_by(context, one, people * (not for_whom))
+            if _is_bought_by(context, one, people * (not for_whom)) and (not gifted or one.via in GIFTS)
         ]
     if context.is_narrowed:
         bought = [id for id in bought if any(one.item_id == id for one in context.events(ItemGained))]

@@ -7,12 +7,12 @@ from typing import Any
 
 from livehouse.core.clock import day_number
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Credited
 from pytest_livehouse.context import Levels, ScenarioContext, expect, expect_within, listed, require_breakable
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import State
 from pytest_livehouse.grammar.meaning import checks, sets
 from pytest_livehouse.meanings.history import expect_a_return, expect_unbroken, whole_scenario
+from pytest_livehouse.meanings.takings import is_settled_by_tips, is_what_is_left
 from pytest_livehouse.meanings.waiting import await_cycle
 from pytest_livehouse.steps import household, money
 
@@ -161,15 +161,11 @@ def balance(context: ScenarioContext, people: Any = (), **how: Any) -> None:
     is_each = len(people) == 1 or bool(people and "all" in how)
     if how.keys() & {"wage", "action"} or (is_each and how.get("trend") == "up" and "own" not in how):
         return _earn(context, people if is_each else [""], how)
-    if (
-        how.get("trend") == "up"
-        and ("credited" in how or not how.keys() & {"balance", "rest"})
-        and (tipped := context.events(Credited))
-    ):
-        # `1,500 LC is credited` holds whatever the tip then bought.
-        by = how.get("delta") or how.get("money") or how.get("bound")
-        if by and not ("balance" in how and by.allows(context.world.balance - context.before.balance)):
-            return expect_within(by, sum(one.lc for one in tipped))
+    by = how.get("delta") or how.get("money") or how.get("bound")
+    if by and how.get("trend") == "up" and is_settled_by_tips(context, by, how):
+        return None
+    if by and "trend" not in how and how.keys() & {"rest", "stopped"} and is_what_is_left(context, by, how):
+        return None
     if how.keys().isdisjoint({*HOW.split("|"), "stay"}):
         how |= {"level": "positive"}
     if ("rest" in how or ("tip" in how and "balance" not in how)) and "money" in how and "trend" not in how:

@@ -10,6 +10,16 @@ from pytest_livehouse.grammar.lexicon import data
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.steps import tips
 
+GIFTS = ("tip", "fund", "grant")  # the rest they pay for themselves
+
+
+def expect_a_gift(context: ScenarioContext, item: str, *, ever: bool = False) -> None:
+    ways = [one.via for one in context.events(ItemGained, ever=ever) if one.item_id == item]
+    told = listed(
+        (f"they bought it themselves ({way})" if way not in GIFTS else way for way in ways), "nothing came"
+    )
+    expect(any(way in GIFTS for way in ways), f"{item} from a viewer", told)
+
 
 @checks(
     "item perform [who times air viewer buy again]; ~item who [air viewer]; ~item [open air who times again]",
@@ -24,6 +34,7 @@ def is_performed(
     viewer: str = "",
     handled: bool = False,
     air: bool = False,
+    gifted: bool = False,
 ) -> None:
     """Or, of an outing, "the picnic takes place". Both humans take part in most, whichever is named."""
     staged = [one.id for one in context.events(SceneStarted) if one.kind in ("performance", "outing")]
@@ -32,6 +43,8 @@ def is_performed(
             raise BadInput(f"say that they buy, own or use the {item}")
         if people and viewer:
             raise BadInput("viewers give things to the house. Write `Mika's tip buys a kotatsu`.")
+        if gifted:
+            return expect_a_gift(context, item)
         gained = [one.item_id for one in context.events(ItemGained)]
         return expect(item in gained, item, listed(gained, "nothing came"))
     show = context.factory.show

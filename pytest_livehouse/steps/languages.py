@@ -57,7 +57,7 @@ def language_in(text: str) -> str:
     likeliest = max(counts, key=counts.__getitem__)
     words = [one for one in written if not _NO_WORD.fullmatch(one.lower())]
     if likeliest != "en":
-        return likeliest if counts[likeliest] > 1 or not any(map(_is_english, words)) else UNTOLD
+        return likeliest if counts[likeliest] >= min(2, len(words)) else UNTOLD
     if not words:
         return ""
     has_names = counts["en"] > 0  # only then does a capital excuse a word
