@@ -41,7 +41,11 @@ _ON_SCREEN = ("on screen", "on the screen", "on air", "on the air", "showing")
 _AT = ("at", "in", "inside", "under", "on", "by")
 _BY_WAY_OF = ("from", "with", "into", "through", "via", "thank", "thanks")
 _DETERMINERS = ("the", "a", "an", "their", "his", "her", "new")
-_AT_JA = re.compile("で(?![あすしき])|の(?:中|前|上)で")
+_AT_JA = re.compile("で(?![あすしき])|の(?:中|前|上)で|(?:の(?:中|前|上))?にい[るたてまな]")
+_TAKES_PART = re.compile(
+    "thank|talk|speak|say|said|repl|answer|greet|(?:is|are)(?:thanked|answered|greeted)(?!by)"
+    "|から|[がは](?:しゃべ|喋|話[すし]|.*(?:を言[ういっ]|をす|をし))"
+)
 _FOR_WHOM = re.compile("のため|用|に|へ")
 
 
@@ -80,7 +84,8 @@ def _takes_money_out(tokens: list[Token], at: int) -> bool:
 
 
 def _senses(tokens: list[Token], at: int, checking: bool) -> Senses:
-    for settle in (_of_small_words, _of_time, _of_money, *[_of_claims, _of_people, _of_things] * checking):
+    of_checks = [_of_claims, _of_people, _of_the_screen, _of_things] * checking
+    for settle in (_of_small_words, _of_time, _of_money, *of_checks):
         if (senses := settle(tokens, at)) is not None:
             return senses
     return tokens[at].senses
@@ -202,21 +207,25 @@ def _of_money(tokens: list[Token], at: int) -> Senses | None:
     return None
 
 
-def _of_things(tokens: list[Token], at: int) -> Senses | None:
-    (text, senses), later = tokens[at], tokens[at + 1 :]
-    if text in ("any more", "anymore") and not later and any_has(tokens, "banner", "effect"):
+def _of_the_screen(tokens: list[Token], at: int) -> Senses | None:
+    text, senses = tokens[at]
+    if text in ("any more", "anymore") and is_last(tokens, at) and any_has(tokens, "banner", "effect", "air"):
         return {"now": True}  # and not another one
-    verb = near(tokens, at - 1 - ("not" in near(tokens, at - 1).senses))
-    if text in _ON_SCREEN and verb.text in ("is", "are"):
-        return senses | {"showing": True}
+    verb = next((one.text for one in reversed(tokens[:at]) if not any_has([one], "not", "now")), "")
+    return senses | {"showing": True} if text in _ON_SCREEN and verb in ("is", "are") else None
+
+
+def _of_things(tokens: list[Token], at: int) -> Senses | None:
+    """A thing may be the `place` of a deed or `party` to it, and not what it is about."""
+    senses, later = tokens[at].senses, tokens[at + 1 :]
     if "item" not in senses or any_has(later[:2], "fund"):
         return None
     lead = next((one.text for one in reversed(tokens[:at]) if one.text not in _DETERMINERS), "")
-    if lead in _AT or _AT_JA.match("".join(one.text for one in later)):
+    rest = "".join(one.text for one in later)
+    if lead in _AT or _AT_JA.match(rest):
         return senses | {"place": True}
-    is_addressed = lead == "to" or near(later, 0).text == "に"
-    is_means = not any_has(tokens, "about") if is_addressed else lead in _BY_WAY_OF
-    return senses | {"means": True} if is_means else None
+    is_addressed = (lead == "to" or near(later, 0).text == "に") and not any_has(tokens, "about")
+    return senses | {"party": True} if is_addressed or lead in _BY_WAY_OF or _TAKES_PART.match(rest) else None
 
 
 def _of_people(tokens: list[Token], at: int) -> Senses | None:

@@ -20,12 +20,18 @@ _IN_CHAT = re.compile("in (?:the )?(?:live )?chat|チャット(?:欄)?[でに]|�
 _NOT_JUST_DONE = re.compile(
     ".{0,2}?(?:かけ|ところ(?:だ|で[あす]|$)|[わかたまばら]され|させられ)|買いに(?:行|い[くっ])"
 )
+_A_VIEWERS = re.compile(
+    "(?:tip|donation|super ?chat|banner|comment|question)s?"
+    "|投げ銭|スパチャ|スーパーチャット|バナー|コメント|質問"
+)
 _STILL_TO_DO = re.compile("still (?:has|have|needs?) to|yet to")
 
 
 def refuse_objectionable(tokens: list[Token], checking: bool) -> None:
     for at, token in enumerate(tokens):
-        for objection in (_to_any_step, _to_a_check, _to_a_verb) if checking else (_to_any_step, _to_a_deed):
+        for objection in (
+            (_to_any_step, _to_a_check, _to_a_verb, _to_an_owner) if checking else (_to_any_step, _to_a_deed)
+        ):
             if advice := objection(tokens, at):
                 raise BadInput(f"{token.text} cannot be read here. {advice}")
 
@@ -99,6 +105,19 @@ def _to_a_verb(tokens: list[Token], at: int) -> str:
         return "Only viewers wish for things. Say who does."
     is_moved = text.startswith("持っ") and "".join(one.text for one in later).startswith(("ていく", "て行"))
     return "Say that they buy, own or use it." * is_moved
+
+
+def _to_an_owner(tokens: list[Token], at: int) -> str:
+    """二人の and `everyone's` can be of viewers, and a character's name cannot."""
+    token, owned = tokens[at], near(tokens, at + 2)
+    is_the_casts = "who" in token.senses and "viewer" not in token.senses
+    is_the_casts &= not token.is_group or token.text in ("couple", "family", "夫婦", "家族")
+    is_a_viewers = _A_VIEWERS.fullmatch(owned.text) or ("name" in owned.senses and any_has(tokens, "banner"))
+    if is_the_casts and is_a_viewers and near(tokens, at + 1).text in ("'s", "の"):
+        return "Tips, comments and banners are the viewers'."
+    if "heads" in token.senses and any(one.text in ("languages", "言語") for one in tokens[at + 1 : at + 3]):
+        return "A reply is in one language, that of its comment."
+    return ""
 
 
 def _is_small(token: Token) -> bool:

@@ -264,7 +264,7 @@ class _Parser:
     def _clause(self, tokens: list[Token], talk: Talk, subject: Senses) -> Clause | None:
         present = {concept for token in tokens for concept in token.senses}
         pronouns = [token for token in tokens if "pronoun" in token.senses]
-        meant = [self._referents(token, present, talk) for token in pronouns]
+        meant = [self._referents(token, tokens, talk) for token in pronouns]
         subjects = [one for token, one in zip(pronouns, meant, strict=True) if is_a_subject(token)]
         is_singular = any(token.senses["pronoun"] in SINGULAR for token in pronouns)
         if not present & {"who", "viewer", "someone"} and not meant:
@@ -323,9 +323,9 @@ class _Parser:
             if present & _EVENTS and "not" not in present:
                 yield "then"
 
-    def _referents(self, token: Token, present: set[str], talk: Talk) -> Senses:
+    def _referents(self, token: Token, clause: list[Token], talk: Talk) -> Senses:
         if (pronoun := token.senses["pronoun"]) in SINGULAR:
-            return singular_referents(token, present, talk.mentions, self._show)
+            return singular_referents(token, clause, talk.mentions, self._show)
         return plural_referents(pronoun, talk.mentions, self._show, self._keyword)
 
 

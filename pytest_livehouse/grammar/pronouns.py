@@ -48,10 +48,14 @@ def possible_viewers(pronoun: str, mentions: Mentions) -> list[str]:
     return [*dict.fromkeys(filter(None, [*possible[:1], sure]))]
 
 
-def singular_referents(token: Token, present: set[str], mentions: Mentions, show: Show) -> Senses:
+def singular_referents(token: Token, clause: list[Token], mentions: Mentions, show: Show) -> Senses:
     """The character and the viewer that it can stand for, the later mentioned first."""
     pronoun, found = token.senses["pronoun"], dict[str, Any]()
     possible = possible_viewers(pronoun, mentions)
+    present = {concept for one in clause for concept in one.senses}
+    if is_a_subject(token):  # `John says he is hungry`
+        earlier = clause[: clause.index(token)]
+        mentions += tuple(("who", one.senses["who"]) for one in earlier if "who" in one.senses)
 
     def suits(who: Any) -> bool:
         return isinstance(who, str) and ((show.characters[who].looks or who) == "john") == (pronoun == "he")

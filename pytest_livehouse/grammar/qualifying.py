@@ -1,6 +1,6 @@
 """Holds a check to the words that can qualify any: `only`, `both`, `again`, `never`, `at 5pm`, `after`."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from livehouse.core.clock import CYCLE_MS, DAY_MINUTES, SECOND_MS, minute_of_day
@@ -44,9 +44,23 @@ def check(context: ScenarioContext, clause: Clause) -> None:
             narrowing.enter_context(context.looking_at(partial(_is_at, senses["time"])))
         if "meal" in senses and senses.keys() >= {"who", "action"} and "option" not in senses:
             narrowing.enter_context(context.looking_at(partial(_is_at, senses["meal"])))
+        _refuse_what_lingers(context, clause)
         _check_each(context, clause)
     if "not" not in senses and senses.keys().isdisjoint(COUNTS):
         _check_its_history(context, affirmed)
+
+
+def _refuse_what_lingers(context: ScenarioContext, clause: Clause) -> None:
+    """That a line has aired does not tell whether it is `still` or `no longer` on the screen."""
+    senses = clause.senses
+    if "now" in clause.meaning.heeds or senses.keys().isdisjoint({"air", "showing"}):
+        return
+    is_still = "as_yet" in senses and ("showing" in senses or context.step_lang == "ja")  # and not `anyway`
+    is_over = "now" in senses and "as_yet" not in senses
+    if is_over if "not" in senses else is_still:
+        with suppress(Mismatch):
+            _check_each(context, clause.without("not"))
+            raise BadInput("this has aired, and only of a banner can it be told whether it is still there")
 
 
 def _is_at(time: int, house_ms: int) -> bool:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from livehouse.core.errors import BadInput
 from livehouse.rules.names import HONORIFICS
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
-from pytest_livehouse.grammar.neighbours import near
+from pytest_livehouse.grammar.neighbours import any_has, near
 from pytest_livehouse.grammar.pronouns import is_a_subject
 
 _DOER = {"thank": "who", "reply": "who", "greet": "who", "ignore": "who", "pat": "viewer"}
@@ -18,6 +18,7 @@ _HELPING = {"should", "will", "must", "does", "do", "did", "has", "have", "not",
 _GETTING = {"get", "gets", "got", "receive", "receives", "received"}
 _SAYING = {"say", "says", "said"}
 _INTRANSITIVE = {"answers", "replies", "replied", "responds", "responded"}
+_BEFORE_AN_OBJECT = {"the", "a", "an", "to", "his", "her", "their"}
 _RECEIVING = ("れ", "られ", "され", "われ", "もら", "貰", "受け")
 
 Role = tuple[int, bool]  # a token's place, and whether it is the doer
@@ -97,6 +98,9 @@ def _english(tokens: list[Token], verb: int) -> Iterator[Role]:
     if _BEING.isdisjoint(one.text.lower() for one in tokens[subject + 1 : verb]):
         has_object = after and (_is_person(after[0]) or after[0].text in ("him", "her", "them"))
         is_active = tokens[verb - 1].text in _SAYING or (not after and tokens[verb].text in _INTRANSITIVE)
+        is_active |= (
+            tokens[verb].text.endswith(("s", "ed")) and near(tokens, verb + 1).text in _BEFORE_AN_OBJECT
+        )
         if has_object or is_active:
             yield subject, True
     elif tokens[verb].text.endswith("ed"):
@@ -125,6 +129,11 @@ def _japanese(tokens: list[Token], verb: int) -> Iterator[Role]:
         yield subject, False
         return
     has_object = any(at > subject and particle in ("に", "を", "へ") for at, particle in marked)
+    has_object |= (
+        near(tokens, verb - 1).text == "に"
+        and any_has([near(tokens, verb - 2)], "question", "comment", "tip")
+        and dict(marked)[subject] == "が"
+    )
     is_topic = dict(marked)[subject] != "が"  # みかは返事がある
     is_done = tokens[verb + 1 : verb + 2] and tokens[verb + 1].text in ("を", "する", "し")
     if (has_object or (is_done and not is_topic)) and all(

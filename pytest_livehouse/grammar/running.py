@@ -90,13 +90,12 @@ def _refuse_misreading(clause: Clause, pets: tuple[str, ...]) -> None:
     is_of_the_household = clause.meaning.checks and "who" not in clause.meaning.heeds
     if is_of_the_household and "who" in senses and set(each(senses["who"])) <= set(pets):
         raise BadInput("this is said of the humans or the whole household, and not of a pet")
-    if clause.meaning.checks and senses.keys().isdisjoint(_WITH_A_THING):
-        is_spoken = not senses.keys().isdisjoint(_SPEECH)
-        if ("place" in senses and (is_spoken or "who" in senses)) or ("means" in senses and is_spoken):
-            raise BadInput(
-                "where a thing is said, or with what, cannot be checked. Write `thanks for the kotatsu`, "
-                "`talks about the kotatsu` or `uses the kotatsu`."
-            )
+    is_misplaced = "place" in senses or ("party" in senses and not senses.keys().isdisjoint(_SPEECH))
+    if is_misplaced and senses.keys().isdisjoint(_WITH_A_THING):
+        raise BadInput(
+            "a thing cannot be checked as a place, a speaker or a listener. "
+            "Write `thanks for the kotatsu`, `talks about the kotatsu` or `uses the kotatsu`."
+        )
     if "tomorrow" in senses and "happening" in senses:
         raise BadInput("give the date itself, as in `it is 4 February`")
     if "total" in senses and is_shared and not clause.meaning.checks:

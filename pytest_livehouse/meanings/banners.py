@@ -153,6 +153,8 @@ def banner_shows(
         return expect(context.factory.show.labels["anonymous"].ja in names, "anonymous", listed(names))
     if again:
         return expect_within(Bound(2, inf, "a second"), len(context.events(Banner, ever=True)))
+    if (bound or times) and (now or showing) and not _is_just_thanked(context, context.tip.key):
+        raise BadInput("the screen has one banner at a time. To count them, write `2 banners are shown`.")
     if count := bound or times:
         return expect_within(count, len(context.events(Banner, ever=only or "only" in str(count))))
     receipt, show = receipt_of(context, viewer), context.factory.show
