@@ -1,6 +1,6 @@
 """Holds a check to the words that can qualify any: `only`, `both`, `again`, `never`, `at 5pm`, `after`."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from livehouse.core.clock import CYCLE_MS, DAY_MINUTES, SECOND_MS, minute_of_day
@@ -12,7 +12,7 @@ from pytest_livehouse.grammar.calling import check_as_said
 from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.focus import AMONG, EXCEPT, SOLE, Among
 from pytest_livehouse.grammar.lexicon import Period, Several
-from pytest_livehouse.grammar.meaning import REST
+from pytest_livehouse.grammar.meaning import REST, meanings
 from pytest_livehouse.grammar.moments import is_a_state, moment_of, require_earlier, side_of
 from pytest_livehouse.grammar.parsing import Clause
 
@@ -44,9 +44,23 @@ def check(context: ScenarioContext, clause: Clause) -> None:
             narrowing.enter_context(context.looking_at(partial(_is_at, senses["time"])))
         if "meal" in senses and senses.keys() >= {"who", "action"} and "option" not in senses:
             narrowing.enter_context(context.looking_at(partial(_is_at, senses["meal"])))
+        _refuse_what_lingers(context, clause)
         _check_each(context, clause)
     if "not" not in senses and senses.keys().isdisjoint(COUNTS):
         _check_its_history(context, affirmed)
+
+
+def _refuse_what_lingers(context: ScenarioContext, clause: Clause) -> None:
+    """That a line has aired does not tell whether it is `still` or `no longer` on the screen."""
+    senses = clause.senses
+    if "now" in clause.meaning.heeds or senses.keys().isdisjoint({"air", "showing"}):
+        return
+    is_still = "as_yet" in senses and ("showing" in senses or context.step_lang == "ja")  # and not `anyway`
+    is_over = "now" in senses and "as_yet" not in senses
+    if is_over if "not" in senses else is_still:
+        with suppress(Mismatch):
+            _check_each(context, clause.without("not"))
+            raise BadInput("this has aired, and only of a banner can it be told whether it is still there")
 
 
 def _is_at(time: int, house_ms: int) -> bool:
@@ -138,7 +152,8 @@ def _is_of_each_sender(context: ScenarioContext, clause: Clause) -> bool:
 
 def _check_each_message(context: ScenarioContext, clause: Clause) -> None:
     messages, meaning = _messages(context, clause, clause.senses[AMONG]), clause.meaning
-    if not messages or any({"all", "each"} <= group for group in meaning.needs):  # it takes them all itself
+    shapes = (one for one in meanings() if one.run is meaning.run)
+    if not messages or any({"all", "each"} <= group for one in shapes for group in one.needs):  # it takes all
         return check_as_said(context, clause)
     for message in messages:
         with context.speaking_of(message):

@@ -6,7 +6,8 @@ from itertools import takewhile
 from livehouse.core.errors import BadInput
 from livehouse.rules.names import HONORIFICS
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Token
-from pytest_livehouse.grammar.neighbours import near
+from pytest_livehouse.grammar.neighbours import any_has, near
+from pytest_livehouse.grammar.pronouns import is_a_subject
 
 _DOER = {"thank": "who", "reply": "who", "greet": "who", "ignore": "who", "pat": "viewer"}
 _THE_CASTS = {"perform", "sleep_talk", "block"}  # which no viewer does, to anyone or anything
@@ -17,6 +18,7 @@ _HELPING = {"should", "will", "must", "does", "do", "did", "has", "have", "not",
 _GETTING = {"get", "gets", "got", "receive", "receives", "received"}
 _SAYING = {"say", "says", "said"}
 _INTRANSITIVE = {"answers", "replies", "replied", "responds", "responded"}
+_BEFORE_AN_OBJECT = {"the", "a", "an", "to", "his", "her", "their"}
 _RECEIVING = ("れ", "られ", "され", "われ", "もら", "貰", "受け")
 
 Role = tuple[int, bool]  # a token's place, and whether it is the doer
@@ -30,6 +32,11 @@ def cast_in_roles(tokens: list[Token]) -> list[Token]:
         find = _english if verb.text.isascii() else _japanese
         for place, is_doer in [*find(tokens, at)] if doer else ():
             token, barred = tokens[place], _OTHER[doer] if is_doer else doer
+            if is_a_subject(token):
+                tokens[place] = Token(
+                    token.text, token.senses | ({"doer": True} if barred == "viewer" else {})
+                )
+                continue
             senses = {name: value for name, value in token.senses.items() if name != barred}
             senses.pop("for_whom", None)
             if (
@@ -72,7 +79,7 @@ def _voice(tokens: list[Token], verb: int) -> str:
 
 
 def _is_person(token: Token) -> bool:
-    return "who" in token.senses or "viewer" in token.senses
+    return "who" in token.senses or "viewer" in token.senses or is_a_subject(token)
 
 
 def _english(tokens: list[Token], verb: int) -> Iterator[Role]:
@@ -89,8 +96,11 @@ def _english(tokens: list[Token], verb: int) -> Iterator[Role]:
         return
     after = [one for one in tokens[verb + 1 : verb + 3] if one.text != "to"][:1]
     if _BEING.isdisjoint(one.text.lower() for one in tokens[subject + 1 : verb]):
-        has_object = after and (_is_person(after[0]) or after[0].senses.get("pronoun") == "them")
+        has_object = after and (_is_person(after[0]) or after[0].text in ("him", "her", "them"))
         is_active = tokens[verb - 1].text in _SAYING or (not after and tokens[verb].text in _INTRANSITIVE)
+        is_active |= (
+            tokens[verb].text.endswith(("s", "ed")) and near(tokens, verb + 1).text in _BEFORE_AN_OBJECT
+        )
         if has_object or is_active:
             yield subject, True
     elif tokens[verb].text.endswith("ed"):
@@ -119,6 +129,11 @@ def _japanese(tokens: list[Token], verb: int) -> Iterator[Role]:
         yield subject, False
         return
     has_object = any(at > subject and particle in ("に", "を", "へ") for at, particle in marked)
+    has_object |= (
+        near(tokens, verb - 1).text == "に"
+        and any_has([near(tokens, verb - 2)], "question", "comment", "tip")
+        and dict(marked)[subject] == "が"
+    )
     is_topic = dict(marked)[subject] != "が"  # みかは返事がある
     is_done = tokens[verb + 1 : verb + 2] and tokens[verb + 1].text in ("を", "する", "し")
     if (has_object or (is_done and not is_topic)) and all(
