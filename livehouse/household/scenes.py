@@ -11,6 +11,7 @@ from livehouse.core.world import Pending, Supporter
 from livehouse.engine import Mechanic, RequestKind, Step, on
 from livehouse.engine.requests import Budget
 from livehouse.household import prompting, speech, staging
+from livehouse.household.chat import record
 from livehouse.household.replies import Dialogue, DialogueLine
 from livehouse.rules.apologies import is_apology
 from livehouse.rules.lines import authored_scene
@@ -116,7 +117,9 @@ class SceneRequest(RequestKind):
     def apply(self, step: Step, pending: Pending, reply: Dialogue, source: Source) -> None:
         """Half a scene makes no sense, so one that cannot air whole gives way to an authored one."""
         characters = step.world.characters
-        if self.name == "exchange" and any(characters[who].asleep for who in _humans_in(step, pending)):
+        if self.name == "exchange" and (
+            record.is_solemn(step) or any(characters[who].asleep for who in _humans_in(step, pending))
+        ):
             return
         lines = airable(step, reply, source)
         if not lines:

@@ -1,7 +1,10 @@
 """A tip that tells of a grief is not celebrated."""
 
+from itertools import dropwhile
+
 import pytest
 
+from livehouse import Simulation
 from livehouse.core.events import Banner, BannerShown, SceneStarted
 
 MEMORIAL = "In memory of my mom, who passed away last week."
@@ -60,3 +63,16 @@ def test_it_does_not_look_back_on_a_story_of_its_price(house):
 
 def test_it_still_buys_the_story_that_it_asks_for(house):
     assert house.tip("youtube", 20_000, message="亡き母の分まで、温泉旅行どうぞ").item_id == "hot_spring_trip"
+
+
+@pytest.mark.parametrize("is_paid", [True, False])
+def test_nobody_makes_light_talk_for_two_minutes(is_paid):
+    for seed in range(30):
+        house = Simulation(seed=seed)
+        house.run_cycles(1 + seed % 7)
+        house.wait(seed * 20)  # so that some spells span the start of a cycle
+        tip = house.platform.tip("youtube", 5000, message=MEMORIAL, username="Anna")
+        house.send(tip if is_paid else house.platform.comment("youtube", MEMORIAL, username="Anna"))
+        house.wait(115)
+        lines = list(dropwhile(lambda line: "Anna" not in line.en, house.lines))
+        assert lines and {line.kind for line in lines}.isdisjoint({"aside", "dialogue", "mishap", "family"})

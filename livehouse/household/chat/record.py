@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from livehouse.core.air import Rank
 from livehouse.core.clock import MINUTE_MS, WallMs
 from livehouse.core.world import Waiting
 from livehouse.engine import Step, air
@@ -51,11 +52,14 @@ def note_grief(step: Step, viewer_key: str) -> None:
     others = [one for one in state.grieving.items() if one[1] >= cycle and one[0] != turn_id(viewer_key)]
     state.grieving = dict([*others, (turn_id(viewer_key), cycle + _GRIEF_CYCLES)][-_MOST_GRIEVING:])
     state.solemn_wall_ms = WallMs(step.now + _SOLEMN_MS)
-    air.drop(step, lambda one: one.cues[0].kind == "banter" and not one.worth_lc, "dropped")
+    air.drop(step, lambda one: one.rank <= Rank.TALK, "dropped")  # it was written with no thought of this
+    step.world.asides = [one for one in step.world.asides if one.wall_ms >= state.solemn_wall_ms]
 
 
 def is_solemn(step: Step) -> bool:
-    return step.now < (step.state(_Chat).solemn_wall_ms or 0)
+    """Other mechanics ask, and must work in an app that has no chat."""
+    state = step.world.mechanics.get(_Chat.name)
+    return type(state) is ChatState and step.now < (state.solemn_wall_ms or 0)
 
 
 def is_grieving(step: Step, viewer_key: str) -> bool:
