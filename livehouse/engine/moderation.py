@@ -11,7 +11,7 @@ from livehouse.core.inputs import Input, Mute, Removal, Tip
 from livehouse.core.records import Memory, Receipt, Viewer
 from livehouse.core.signals import Withdrawn
 from livehouse.core.world import World
-from livehouse.engine import screen, viewers
+from livehouse.engine import grief, screen, viewers
 from livehouse.engine.step import Step
 from livehouse.rules.text import quoted
 from livehouse.store import retention
@@ -127,6 +127,7 @@ def _erase(step: Step, viewer: Viewer) -> None:
         store.blank_words(key)
     viewer.name, viewer.named_day = step.compiled.anonymous.ja, None
     viewer.gave, viewer.wish_item_id = "", None
+    grief.forget(world, key)
     world.supporters = [one for one in world.supporters if one.viewer_key != key]
     world.givers = {item_id: one for item_id, one in world.givers.items() if one.viewer_key != key}
     for pending in [*world.pending.values(), *step.asks]:

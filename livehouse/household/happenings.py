@@ -11,8 +11,8 @@ from livehouse.core.events import CycleStarted, SceneEnded, SceneStarted
 from livehouse.core.show import WEEKDAYS, Happening, Show
 from livehouse.core.world import Figure
 from livehouse.engine import Mechanic, Step, on
+from livehouse.engine.grief import is_solemn
 from livehouse.household import bonds, scenes, speech
-from livehouse.household.chat import record
 from livehouse.rules import needs
 
 _VISITOR = "visitor."
@@ -31,7 +31,7 @@ class Happenings(Mechanic):
     @on(CycleStarted)
     def roll(self, step: Step, state: State, cycle: CycleStarted) -> None:
         world, day = step.world, day_number(step.house_ms)
-        if world.arguing or record.is_solemn(step):
+        if world.arguing or is_solemn(step):
             return
         draw, tickets = step.dice("happenings").below(_PRIME), _tickets(step.show, day)
         if won := [id for id, number, chances in tickets if not draw * number % _PRIME % chances]:

@@ -143,7 +143,7 @@ class MockApi:
         receipt = self._driver.submit([tip]).receipts[0]
         await asyncio.sleep(0)  # the screens first
         news = {"repeat": before is not None, "added_lc": receipt.lc - (before.lc if before else 0)}
-        effects = banner_of(self._house.engine.compiled, receipt).effects
+        effects = banner_of(self._house.engine.compiled, self._house.engine.world, receipt).effects
         return ok(event={"id": tip.id, **msgspec.structs.asdict(receipt), "effects": effects, **news})
 
     async def _gesture(self, request: Request) -> Response:

@@ -76,3 +76,13 @@ def test_nobody_makes_light_talk_for_two_minutes(is_paid):
         house.wait(115)
         lines = list(dropwhile(lambda line: "Anna" not in line.en, house.lines))
         assert lines and {line.kind for line in lines}.isdisjoint({"aside", "dialogue", "mishap", "family"})
+
+
+def test_a_gift_is_solemn_for_a_while_after_its_givers_grief_was_answered(house):
+    house.comment("tiktok", MEMORIAL, username="Anna")
+    house.wait(10)
+    for name, cycles in (("Anna", 0), ("Ben", 0), ("Anna", 2)):
+        house.run_cycles(cycles)
+        house.tip("tiktok", 4000, username=name, gift_name="Whale")
+    assert [one.solemn for one in house.events_of(Banner)] == [True, False, False]
+    assert next(line for line in house.lines if line.kind == "thanks").emotion == "worried"

@@ -5,10 +5,10 @@ from livehouse.core.clock import HOUR_MS, WallMs
 from livehouse.core.events import Corrected
 from livehouse.core.signals import CommentHeard, Resumed, Withdrawn
 from livehouse.core.world import Pending, Waiting
-from livehouse.engine import Mechanic, Step, budget, on, timer
+from livehouse.engine import Mechanic, Step, budget, grief, on, timer
 from livehouse.household import supporters
 from livehouse.household.chat import request, room, selection, writing
-from livehouse.household.chat.record import ChatState, is_grieving
+from livehouse.household.chat.record import ChatState
 from livehouse.household.chat.record import note_exchange as note_exchange
 from livehouse.household.chat.request import TalkRequest
 from livehouse.household.chat.room import may_name
@@ -49,7 +49,7 @@ class Chat(Mechanic):
             first_today=heard.first_today,
             gave=viewer.gave,
         )
-        if is_grieving(step, viewer.key) and step.compiled.topic(folded) not in (*PARTING, *SOLEMN):
+        if grief.is_grieving(world, viewer.key) and step.compiled.topic(folded) not in (*PARTING, *SOLEMN):
             comment.topic = CONSOLING
         comment.score = selection.score(comment, state.turns, state.exchanges)
         is_first_in_step = not state.waiting or state.waiting[-1].quote.received_wall_ms != step.now
@@ -125,8 +125,6 @@ class Chat(Mechanic):
             for one in state.exchanges
             if not words.covers(one.viewer_key, one.comment_key) and not may_name(step, one.reply, words)
         ]
-        if words.erased:
-            state.grieving.pop(selection.turn_id(words.viewer_key), None)
         self.go_on(step, state, words)  # the call that they waited for may have become moot
 
 

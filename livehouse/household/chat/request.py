@@ -10,13 +10,13 @@ from livehouse.core.said import Said
 from livehouse.core.show import emotion_of
 from livehouse.core.world import Pending
 from livehouse.engine import RequestKind, Step, verdicts
+from livehouse.engine.grief import GRIEF
 from livehouse.household import notes, projects, speech
 from livehouse.household.chat import record, room, selection, topics, writing
 from livehouse.household.chat.selection import Thread
 from livehouse.household.chat.writing import TalkContext
 from livehouse.household.replies import DialogueLine, Talk, TalkAnswer
 from livehouse.household.signals import Answered, Note, Noted
-from livehouse.rules.grief import GRIEF
 from livehouse.rules.text import is_in, language
 
 MAX_NOTES = 4

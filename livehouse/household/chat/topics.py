@@ -1,8 +1,8 @@
 """What a viewer's words are about, as far as the rules can tell. It picks their lines and their faces."""
 
+from livehouse.engine.grief import GRIEF
 from livehouse.household.chat.selection import Thread
 from livehouse.rules.compiled import CompiledShow
-from livehouse.rules.grief import GRIEF
 
 CONSOLING = "consoling"  # whatever someone says for a while after telling of a grief
 SOLEMN = (GRIEF, CONSOLING, "unwell", "lonely")

@@ -19,10 +19,10 @@ from livehouse.core.signals import (
     TipArrived,
 )
 from livehouse.engine import Mechanic, Step, on
+from livehouse.engine.grief import is_solemn_tip
 from livehouse.household import supporters
 from livehouse.household.shop import goods
 from livehouse.household.shop.choice import Purpose, choose
-from livehouse.rules.grief import is_grief
 from livehouse.rules.markup import without_emoji_codes
 from livehouse.rules.text import fold
 from livehouse.rules.wishes import Wish
@@ -122,7 +122,7 @@ def _choose_for(step: Step, settling: Settling) -> None:
     purposes = Shop.data(step.show).purposes.values()
     folded = "" if wish and wish.asked and wish.item_id in step.show.items else _plain(receipt.message)
     purpose = next((one for one in purposes if one.is_meant(folded, step.world)), None) if folded else None
-    if is_grief(step.compiled, receipt.message):  # nobody who mourns is given a wedding or a party unasked
+    if is_solemn_tip(step.compiled, step.world, receipt):  # no wedding or party unasked
         festive = {id for id, item in step.show.items.items() if item.is_occasion or item.kind == "story"}
         festive -= {*purpose.items} if purpose else set()
         refused = {*refused, *festive}

@@ -13,6 +13,7 @@ from livehouse.core.show import Effects, Show
 from livehouse.core.signals import Resumed, ScreenJoined, SegmentEnded, Settled, ThanksOwed, Withdrawn
 from livehouse.core.world import Pending, Supporter
 from livehouse.engine import Mechanic, RequestKind, Step, budget, on, timer, verdicts
+from livehouse.engine.grief import is_solemn_tip
 from livehouse.engine.requests import Budget
 from livehouse.household import scenes, speech, supporters
 from livehouse.household.chat import room
@@ -22,7 +23,6 @@ from livehouse.household.thanks import lines, writing
 from livehouse.household.thanks.pace import VIEWERS_AT_ONCE, Pace, pace_for
 from livehouse.household.thanks.writing import Gift, ThanksContext
 from livehouse.rules import needs
-from livehouse.rules.grief import is_grief
 from livehouse.store import owed
 
 NIGHT_SUPPORTERS = 24
@@ -92,7 +92,7 @@ class ThanksRequest(RequestKind):
             who, said, _ = spoken[0]
             note_exchange(step, gift.viewer_key, gift.tip_key, gift.name, gift.message, who, said.ja)
         for gift in facts.gifts:
-            if gift.grieving:
+            if gift.grieving and gift.message:
                 note_grief(step, gift.viewer_key)
         if pace is Pace.FULL and facts.solemn:  # a model may have the dog cheer
             cues += _sounds(step, writing.fallback(facts), "rules", awake_emotion)
@@ -293,5 +293,5 @@ def _gift(step: Step, tips: list[Receipt]) -> Gift:
         instead_of=best.wish_item_id if had_it else None,
         fund_item_id=best.fund_item_id if best.item_id or is_still_open else None,
         regular=supporters.is_regular(step, step.store.viewer(best.viewer_key)),
-        grieving=is_grief(step.compiled, best.message),
+        grieving=is_solemn_tip(step.compiled, step.world, best),
     )

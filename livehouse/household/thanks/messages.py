@@ -9,12 +9,12 @@ from livehouse.core.records import Receipt
 from livehouse.core.signals import Withdrawn
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, RequestKind, Step, banners, budget, on, timer, verdicts
+from livehouse.engine.grief import is_grief
 from livehouse.engine.requests import Budget
 from livehouse.household import speech
 from livehouse.household.replies import Verdict
 from livehouse.household.signals import TipsThanked
 from livehouse.household.thanks.lines import spokesperson
-from livehouse.rules.grief import is_grief
 from livehouse.rules.text import language, quoted
 
 MOST_WAITING = 100

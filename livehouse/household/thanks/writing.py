@@ -42,7 +42,7 @@ class Gift(Struct, frozen=True, kw_only=True, gc=False):
     instead_of: str | None
     fund_item_id: str | None
     regular: bool
-    grieving: bool  # as its message tells
+    grieving: bool  # as its message tells, or else their last comment
 
 
 class ThanksContext(prompting.RequestContext, frozen=True, kw_only=True):
