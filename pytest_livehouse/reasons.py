@@ -41,8 +41,8 @@ def _quarrel(context: ScenarioContext, scene: str) -> Iterator[str]:
     for who in show.humans:
         now, then = world.characters[who], context.before.stats[who]
         yield (
-            f"{context.name_of(who)}{' (asleep)' * now.asleep} began at stress {then['stress']} and mood "
-            f"{then['mood']}, and is at {now.stress} and {now.mood}"
+            f"{context.name_of(who)}{' (asleep)' * now.asleep} had stress {then['stress']} and mood "
+            f"{then['mood']} at the latest When, and is at {now.stress} and {now.mood}"
         )
     if state.peace_until_cycle > world.cycle:
         yield f"after the last makeup, none starts for {state.peace_until_cycle - world.cycle} more cycles"

@@ -85,10 +85,23 @@ def _takes_money_out(tokens: list[Token], at: int) -> bool:
 
 def _senses(tokens: list[Token], at: int, checking: bool) -> Senses:
     of_checks = [_of_claims, _of_people, _of_the_screen, _of_things] * checking
-    for settle in (_of_small_words, _of_time, _of_money, *of_checks):
+    for settle in (*[_of_a_quoted_name] * checking, _of_small_words, _of_time, _of_money, *of_checks):
         if (senses := settle(tokens, at)) is not None:
             return senses
     return tokens[at].senses
+
+
+def _of_a_quoted_name(tokens: list[Token], at: int) -> Senses | None:
+    """`the reply contains "Ken"` asks for the word, and `John calls "Ken" by name` for the viewer."""
+    senses, last, following = tokens[at].senses, near(tokens, at - 1), near(tokens, at + 1)
+    if not senses.keys() >= {"viewer", "text"} or any_has(tokens, "banner"):
+        return None
+    if following.text.startswith("by"):
+        return {"viewer": senses["viewer"]}
+    verb = near(tokens, at - 2) if "pronoun" in last.senses else last
+    is_said = last.text == "as" or any_has([verb], "contain", "spoken") or last.text in _QUOTING
+    is_said |= any_has([near(tokens, at + 2)], "contain", *("say", "spoken") * (following.text == "と"))
+    return {"text": senses["text"], "worded": True} if is_said else None
 
 
 def _of_small_words(tokens: list[Token], at: int) -> Senses | None:

@@ -108,6 +108,12 @@ def banner_has_effects(
     has_effects(context, effects, negated=negated, now=now, as_yet=as_yet)
 
 
+@checks("solemn banner|tip [air viewer own tip]", "her banner is solemn", "バナーはしめやかになる")
+def is_solemn(context: ScenarioContext, viewer: str = "") -> None:
+    banner = _seen_banner(context, receipt_of(context, viewer).key)
+    expect(banner.solemn, "a solemn banner", f"a {banner.size} one, with {', '.join(banner.effects)}")
+
+
 @checks("effects [air]", "a special effect is shown", "特別な演出はない")
 def has_some_effect(context: ScenarioContext) -> None:
     """More than the banner, which every tip has."""

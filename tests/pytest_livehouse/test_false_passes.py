@@ -40,7 +40,7 @@ UNJUDGED = 'Given the LLM is down\nWhen Mika tips ¥500 saying "for the rent"\n'
         ("Given it is 3 o'clock\nThen John is asleep", "*2 ways: 3am or 3pm*"),
         (
             "Given John has stress 70 and mood 20\nWhen a cycle passes\nThen the couple have argued",
-            "*stress of 80 or more and mood of 30 or less; John began at stress 70 and mood 20*",
+            "*stress of 80 or more and mood of 30 or less; John had stress 70 and mood 20*",
         ),
     ],
     ids=lambda value: value[-30:] if "\n" in value else "",
