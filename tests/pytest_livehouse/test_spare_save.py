@@ -1,4 +1,7 @@
 from livehouse import Simulation
+from livehouse.core.events import SetAside
+from livehouse.rules import needs
+from livehouse.store import Store
 from pytest_livehouse.spare_save import empty_save
 
 
@@ -23,3 +26,22 @@ def test_one_that_a_step_has_altered_is_not_used_again():
         first.db.execute("CREATE TABLE own (x)")
     with empty_save() as second:
         assert second.db is not first.db
+
+
+def test_one_that_has_had_a_commit_is_emptied_too():
+    with empty_save() as first:
+        played = _play(first)
+        first.db.commit()
+    with empty_save() as second:
+        assert second.db is first.db
+        assert _play(second) == played
+
+
+def test_a_failure_before_its_first_commit_loses_nothing(monkeypatch, caplog):
+    monkeypatch.setattr(needs, "drift", lambda *_: 1 / 0)
+    with empty_save() as spare, Store() as kept:
+        events, _ = _play(spare)
+        assert events == _play(kept)[0]
+        assert [one.item_id for one in spare.tips()] == ["kotatsu"]
+    assert any(isinstance(one, SetAside) for one in events)
+    caplog.clear()
