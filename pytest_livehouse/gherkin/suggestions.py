@@ -49,12 +49,15 @@ def why_unknown(
     tokens, lexicon = cuts_of(text, keyword, show, talk)[0], lexicon_for(show)
     concepts = {concept for token in tokens if FILLER not in token.senses for concept in token.senses}
     problems = []
-    for word in (token.text for token in tokens if UNKNOWN in token.senses):
+    for at, word in ((at, token.text) for at, token in enumerate(tokens) if UNKNOWN in token.senses):
         close = get_close_matches(word.lower(), [*lexicon.written, *talk.viewers], 2, 0.8)
         near = [one for one in close if one != word and (len(one) > 2 or not one.isascii())]
         concepts |= set(lexicon.senses(near[0])) if near else set()
         is_name = keyword == "then" and (word.istitle() or plain_name(word) != word)
         hint = f" Did you mean {near[0]}?" if near else " No viewer of that name has come yet." * is_name
+        is_beside_a_name = any("viewer" in one.senses for one in tokens[max(at - 1, 0) : at + 2])
+        if is_beside_a_name and not (hint or word.isascii()):  # Japanese has no spaces to end a name
+            hint = " If it is part of a name, put the name in quotes."
         problems.append(f"the word {word!r} is not known.{hint}")
     # What is wrong in a slot is the better clue only if the rest of the wording is more than `is` or は.
     slips = [

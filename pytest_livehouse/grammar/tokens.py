@@ -303,7 +303,8 @@ class Tokeniser:
         after = self._text[match.end() :]
         is_name = re.match(
             rf"{HONORIFIC}|が(?!届|来|流|投稿|送ら)|から|(?:という|って(?:いう)?)(?:お?名前|名の|視聴者|ユーザー|リスナー|人|方|ハンドル|アカウント)|"
-            rf"の(?:投げ銭|スパチャ)",
+            "の(?:投げ銭|スパチャ)|は(?=ban|ミュート|タイムアウト|常連|メンバー)"
+            "| is (?:muted|timed out|a regular|a member)",
             after,
         ) or (
             (before[-1].senses.keys() & {"named", "mute", "ban"} and "tip" not in before[-2:][0].senses)

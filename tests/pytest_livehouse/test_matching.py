@@ -23,6 +23,10 @@ import pytest
         ('Then someone says ""', ["*the quotation marks are empty"]),
         ("Then love is 70\n| a |", ["*this step takes no table*"]),
         ('When Mika comments "hi"\nThen Mila gets no reply', ["*unknown viewer 'Mila'*"]),
+        (
+            "Given 荒らし太郎はBANされている\nThen love is 70",
+            ["*'太郎' is not known*name in quotes*"],
+        ),
         ("Then the tip buys nothing", ["*there has been no tip*"]),
         ('Then no prompt mentions "x"', ["*the LLM has not been asked"]),
         ('Given love is 50\nAnd the save "starving"\nThen love is 50', ["*:4: *", "*must come before*"]),
