@@ -99,7 +99,7 @@ class Banner(Event, frozen=True, kw_only=True, tag="banner"):
     fund_item_id: str | None = None
     notice: Text | None = None
     held: bool = False
-    solemn: bool = False  # its message tells of a grief, or that of a tip on the same banner does
+    solemn: bool = False  # its tip is, or another on the same banner
     mock: bool = False
     test: bool = False
     sent_wall_ms: WallMs | None = None

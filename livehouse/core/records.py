@@ -43,6 +43,7 @@ class Receipt(Struct, gc=False):
     thanks: Literal["none", "due", "unseen", "given"] = "none"
     corrected_lc: int = 0  # what the operator has added to `lc` or taken from it
     priced_seq: int = 0  # the house's last event when the operator last said what it is worth
+    solemn: bool = False  # its sender had told of a grief, in its message or just before
 
     @property
     def worth_lc(self) -> int:
@@ -70,7 +71,7 @@ class Receipt(Struct, gc=False):
 
     @property
     def effects(self) -> tuple[str, ...]:
-        return EFFECTS[self.size]
+        return EFFECTS["small" if self.solemn else self.size]
 
 
 def part_key(key: str, number: int) -> str:

@@ -2,11 +2,13 @@
 
 from zlib import crc32
 
+from livehouse.core.air import Rank
 from livehouse.core.clock import MINUTE_MS, WallMs
-from livehouse.core.records import Receipt
+from livehouse.core.inputs import Tip
+from livehouse.core.numbers import MAX_MESSAGE_CHARS
 from livehouse.core.world import World
+from livehouse.engine import air
 from livehouse.engine.step import Step
-from livehouse.rules.compiled import CompiledShow
 from livehouse.rules.text import fold
 
 GRIEF = "grief"  # the show's topic
@@ -16,33 +18,33 @@ _MOST_GRIEVING = 8
 _SOLEMN_MS = 2 * MINUTE_MS
 
 
-def is_grief(compiled: CompiledShow, message: str) -> bool:
-    return bool(message) and compiled.topic(fold(message)) == GRIEF
+def hear_tip(step: Step, tip: Tip) -> bool:
+    """Says whether it is solemn. Words that the gate will block count, and so do its sender's last ones."""
+    if tip.message and step.compiled.topic(fold(tip.message[:MAX_MESSAGE_CHARS])) == GRIEF:
+        note_griever(step.world, tip.viewer_key)
+    return is_grieving(step.world, tip.viewer_key)
 
 
-def begin(step: Step, viewer_key: str) -> None:
-    world, id = step.world, _id(viewer_key)
+def note_griever(world: World, viewer_key: str) -> None:
+    id = _id(viewer_key)
     others = [one for one in world.grieving.items() if one[1] >= world.cycle and one[0] != id]
     world.grieving = dict([*others, (id, world.cycle + _GRIEF_CYCLES)][-_MOST_GRIEVING:])
-    world.solemn_wall_ms = until = WallMs(step.now + _SOLEMN_MS)
-    world.asides = [one for one in world.asides if one.wall_ms >= until]
 
 
-def forget(world: World, viewer_key: str) -> None:
+def forget_griever(world: World, viewer_key: str) -> None:
     world.grieving.pop(_id(viewer_key), None)
-
-
-def is_solemn(step: Step) -> bool:
-    return step.now < (step.world.solemn_wall_ms or 0)
 
 
 def is_grieving(world: World, viewer_key: str) -> bool:
     return bool(world.grieving) and world.grieving.get(_id(viewer_key), -1) >= world.cycle
 
 
-def is_solemn_tip(compiled: CompiledShow, world: World, tip: Receipt) -> bool:
-    """A gift has no words of its own, so its giver's last ones count."""
-    return is_grief(compiled, tip.message) if tip.message else is_grieving(world, tip.viewer_key)
+def turn_solemn(step: Step) -> None:
+    """The talk that waits was written with no thought of it, and so is dropped."""
+    world = step.world
+    world.solemn_wall_ms = until = WallMs(step.now + _SOLEMN_MS)
+    world.asides = [one for one in world.asides if one.wall_ms >= until]
+    air.drop(step, lambda one: one.rank <= Rank.TALK, "dropped")
 
 
 def _id(viewer_key: str) -> int:

@@ -127,7 +127,7 @@ def _erase(step: Step, viewer: Viewer) -> None:
         store.blank_words(key)
     viewer.name, viewer.named_day = step.compiled.anonymous.ja, None
     viewer.gave, viewer.wish_item_id = "", None
-    grief.forget(world, key)
+    grief.forget_griever(world, key)
     world.supporters = [one for one in world.supporters if one.viewer_key != key]
     world.givers = {item_id: one for item_id, one in world.givers.items() if one.viewer_key != key}
     for pending in [*world.pending.values(), *step.asks]:

@@ -62,6 +62,11 @@ class Step(Struct, gc=False):
         """The house's time, in Tokyo."""
         return in_tokyo(self.house_ms)
 
+    @property
+    def is_solemn(self) -> bool:
+        """Whether a viewer has just told of a grief."""
+        return self.now < (self.world.solemn_wall_ms or 0)
+
     def state(self, mechanic: Stateful[S]) -> S:
         state: S = self.world.mechanics.get(mechanic.name)  # type: ignore[assignment]
         return state if type(state) is mechanic.State else state_of(self.world, mechanic)
@@ -277,7 +282,12 @@ class Step(Struct, gc=False):
         return running_order.wait_ms(self.world.air, self.now, rank)
 
     def has_air(self, rank: Rank) -> bool:
-        """Whether a segment of this rank would air before it went stale. Ask before asking the model."""
+        """Whether a segment of this rank would air before it went stale. Ask before asking the model.
+
+        While the house is solemn, there is none for light talk.
+        """
+        if rank <= Rank.TALK and self.is_solemn:
+            return False
         return self.air_wait_ms(rank) < running_order.patience_ms(rank, self.world.time_scale)
 
     # Money

@@ -7,7 +7,7 @@ from livehouse.core.records import Receipt
 from livehouse.core.show import Text
 from livehouse.core.signals import Settled, Settling, ThanksOwed, TipArrived
 from livehouse.core.world import Streak
-from livehouse.engine import air, banners, viewers
+from livehouse.engine import air, banners, grief, viewers
 from livehouse.engine.step import Step
 from livehouse.rules.money import MAX_AMOUNT_MICROS, size_of
 from livehouse.rules.text import clean
@@ -42,6 +42,7 @@ def first_sight(step: Step, tip: Tip, key: str) -> Receipt:
         mock=tip.mock,
         sent_wall_ms=tip.sent_wall_ms if 0 < (tip.sent_wall_ms or 0) < _MAX_WALL_MS else None,
         received_wall_ms=step.now,
+        solemn=grief.hear_tip(step, tip),
     )
     step.notify(TipArrived(tip, receipt, viewer))
     return receipt

@@ -11,7 +11,6 @@ from livehouse.core.events import CycleStarted, SceneEnded, SceneStarted
 from livehouse.core.show import WEEKDAYS, Happening, Show
 from livehouse.core.world import Figure
 from livehouse.engine import Mechanic, Step, on
-from livehouse.engine.grief import is_solemn
 from livehouse.household import bonds, scenes, speech
 from livehouse.rules import needs
 
@@ -31,7 +30,7 @@ class Happenings(Mechanic):
     @on(CycleStarted)
     def roll(self, step: Step, state: State, cycle: CycleStarted) -> None:
         world, day = step.world, day_number(step.house_ms)
-        if world.arguing or is_solemn(step):
+        if world.arguing or step.is_solemn:
             return
         draw, tickets = step.dice("happenings").below(_PRIME), _tickets(step.show, day)
         if won := [id for id, number, chances in tickets if not draw * number % _PRIME % chances]:

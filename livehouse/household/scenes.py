@@ -9,7 +9,6 @@ from livehouse.core.show import Text, emotion_of
 from livehouse.core.signals import SegmentEnded
 from livehouse.core.world import Pending, Supporter
 from livehouse.engine import Mechanic, RequestKind, Step, on
-from livehouse.engine.grief import is_solemn
 from livehouse.engine.requests import Budget
 from livehouse.household import prompting, speech, staging
 from livehouse.household.replies import Dialogue, DialogueLine
@@ -118,7 +117,7 @@ class SceneRequest(RequestKind):
         """Half a scene makes no sense, so one that cannot air whole gives way to an authored one."""
         characters = step.world.characters
         if self.name == "exchange" and (
-            is_solemn(step) or any(characters[who].asleep for who in _humans_in(step, pending))
+            step.is_solemn or any(characters[who].asleep for who in _humans_in(step, pending))
         ):
             return
         lines = airable(step, reply, source)

@@ -109,6 +109,7 @@ MIGRATIONS = (
             "CREATE INDEX own_purchases ON ledger (subject) WHERE kind = 'purchase' AND tip_key IS NULL",
         ),
     ),
+    Migration("0008_solemn_tips", ("ALTER TABLE tips ADD COLUMN solemn INTEGER NOT NULL DEFAULT 0",)),
 )
 
 

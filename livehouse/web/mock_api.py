@@ -17,7 +17,6 @@ from livehouse.core.errors import BadField, NotRunning
 from livehouse.core.inputs import GestureKind, Grant, RunCycle, SetTimeScale, TipKind
 from livehouse.core.numbers import MAX_NAME_CHARS, MAX_STREAK_COUNT, MAX_TIME_SCALE, MAX_TIP_LC
 from livehouse.core.show import Show
-from livehouse.engine.banners import banner_of
 from livehouse.engine.drivers.inbox import MAX_COMMENTS_PER_S, MAX_QUEUED_COMMENTS
 from livehouse.engine.streaks import whole_tip
 from livehouse.mock import Audience, AudienceFeed, MockPlatform
@@ -143,8 +142,7 @@ class MockApi:
         receipt = self._driver.submit([tip]).receipts[0]
         await asyncio.sleep(0)  # the screens first
         news = {"repeat": before is not None, "added_lc": receipt.lc - (before.lc if before else 0)}
-        effects = banner_of(self._house.engine.compiled, self._house.engine.world, receipt).effects
-        return ok(event={"id": tip.id, **msgspec.structs.asdict(receipt), "effects": effects, **news})
+        return ok(event={"id": tip.id, **msgspec.structs.asdict(receipt), "effects": receipt.effects, **news})
 
     async def _gesture(self, request: Request) -> Response:
         body = await read_body(request, GestureBody)

@@ -16,7 +16,8 @@ ORDINARY = [
     "same", "same here", "same as always", "same as yesterday", "I feel the same as Ben",
     "not the same as Ben", "Same as Ben, I love this stream", "same as Ben?", "my name is the same as Ben",
     "same as Benjamin", "same as Zoe", "Benと同じ意見です", "Benと同じく初見です", "Benと同じものはいらない",
-    "Benと同じもの持ってる", "いつもと同じもの",
+    "Benと同じもの持ってる", "いつもと同じもの", "Wish me luck, for a date", "Gotta run, go on a date",
+    "dooont buy a pianoooo", "neverrrr buy a pianoooo",
 ]  # fmt: skip
 
 
@@ -92,6 +93,11 @@ def test_too_little_for_a_date_is_saved_for_one(house):
 )
 def test_the_same_as_a_supporter_is_what_they_gave(after_ben, message):
     assert outcome(after_ben, message) == ("pizza", None)
+
+
+def test_what_cannot_be_had_twice_is_not_wished_for_again(house):
+    house.tip("youtube", 500, message="こたつ買って", username="Ben")
+    assert outcome(house, "same as Ben") == ("car", None)
 
 
 def test_a_name_that_two_supporters_have_is_not_guessed_at(after_ben):

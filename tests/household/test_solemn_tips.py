@@ -4,8 +4,11 @@ from itertools import dropwhile
 
 import pytest
 
-from livehouse import Simulation
+from livehouse import HOUSEHOLD, App, Mechanic, Simulation, on
+from livehouse.core.air import Rank
 from livehouse.core.events import Banner, BannerShown, SceneStarted
+from livehouse.core.inputs import Removal
+from livehouse.core.signals import CommentHeard
 
 MEMORIAL = "In memory of my mom, who passed away last week."
 
@@ -20,7 +23,7 @@ def test_its_banner_is_solemn_and_keeps_its_size_name_and_amount(house, message,
         assert (banner.size, banner.name, banner.amount) == (size, "Anna", str(yen))
 
 
-@pytest.mark.parametrize("message", ["", "おめでとう！", "my phone just died lol"])
+@pytest.mark.parametrize("message", ["", "おめでとう！", "my phone died today lol", "推しが尊すぎて他界した"])
 def test_any_other_large_tip_has_every_effect(house, message):
     house.tip("youtube", 5000, message=message)
     (banner,) = house.events_of(BannerShown)[0].banners
@@ -47,18 +50,54 @@ def test_the_dog_does_not_cheer_whatever_the_model_says(house, llm):
     assert (sound.ja, sound.emotion) == (house.driver.engine.compiled.sound("eve", "whine").ja, "worried")
 
 
-@pytest.mark.parametrize("yen", [20_000, 30_000, 50_000])
-@pytest.mark.parametrize("message", [MEMORIAL, "We lost our baby. It was a miscarriage."])
-def test_it_buys_no_story_or_party_that_it_did_not_ask_for(house, message, yen):
-    assert house.tip("youtube", yen, message=message).item_id == "car"
+@pytest.mark.parametrize("yen", [200, 8000, 30_000, 50_000])
+@pytest.mark.parametrize(
+    "message",
+    [
+        MEMORIAL,
+        "I had a miscarriage. I want a baby so much",
+        "父が交通事故で亡くなりました",
+        "My dog died today",
+        "My dad passed away. https://example.com/funeral",  # which the gate blocks
+    ],
+)
+def test_it_buys_nothing_by_guessing_and_no_celebration(house, message, yen):
+    receipt = house.tip("youtube", yen, message=message)
+    assert (receipt.solemn, receipt.item_id, receipt.fund_item_id) == (True, None, None)
     house.wait(120)
-    assert house.events_of(SceneStarted) == []
+    assert house.events_of(SceneStarted) == [] and house.world.balance >= yen
 
 
 def test_it_does_not_look_back_on_a_story_of_its_price(house):
     assert house.tip("youtube", 50_000).item_id == "baby_flag"
     receipt = house.tip("youtube", 50_000, message="I had a miscarriage")
-    assert (receipt.item_id, receipt.duplicate) == ("car", None)
+    assert (receipt.item_id, receipt.duplicate) == (None, None)
+
+
+def test_it_still_goes_where_it_says(house):
+    house.tip("youtube", 100, message="buy a piano")
+    assert house.tip("youtube", 200, message="My dog died today. This is for Eve").item_id == "dog_treats"
+    assert house.tip("youtube", 200, message=f"{MEMORIAL} For the fund").fund_item_id == "piano"
+
+
+def test_it_stays_solemn_when_its_words_are_gone_or_it_is_shown_late(house):
+    house.drop_screen()
+    tip = house.platform.tip("youtube", 5000, message=MEMORIAL, username="Anna")
+    house.submit(tip)
+    house.submit(Removal(tip.platform, tip.id))
+    house.run_cycles(3)
+    house.restart()
+    house.connect_screen()
+    assert [one.banners[0].solemn for one in house.events_of(BannerShown) if not one.unseen] == [True]
+    assert {line.emotion for line in house.lines if line.kind == "thanks"} == {"worried"}
+
+
+@pytest.mark.parametrize("messages", [("cake please", MEMORIAL), (MEMORIAL, "Thank you for listening")])
+def test_two_tips_of_a_griever_are_thanked_gently_in_different_words(house, messages):
+    house.submit(*(house.platform.tip("youtube", 1000, message=one, username="Anna") for one in messages))
+    thanks = [line for line in house.lines if line.kind == "thanks"]
+    assert {line.emotion for line in thanks} == {"worried"}
+    assert len({line.en for line in thanks}) == len(thanks)
 
 
 def test_it_still_buys_the_story_that_it_asks_for(house):
@@ -86,3 +125,19 @@ def test_a_gift_is_solemn_for_a_while_after_its_givers_grief_was_answered(house)
         house.tip("tiktok", 4000, username=name, gift_name="Whale")
     assert [one.solemn for one in house.events_of(Banner)] == [True, False, False]
     assert next(line for line in house.lines if line.kind == "thanks").emotion == "worried"
+
+
+def test_a_mechanic_finds_no_air_for_light_talk_meanwhile():
+    answers = []
+
+    class Asker(Mechanic):
+        @on(CommentHeard)
+        def ask(self, step, *_):
+            answers.append((step.has_air(Rank.TALK), step.has_air(Rank.ANSWER)))
+
+    house = Simulation(app=App(mechanics=[*HOUSEHOLD, Asker()]))
+    house.tip("youtube", 500, message=MEMORIAL)
+    for text in ("hello", "hello again"):
+        house.send(house.platform.comment("youtube", text))
+        house.wait(120)
+    assert answers == [(False, True), (True, True)]

@@ -12,7 +12,6 @@ from livehouse.core.show import Text, emotion_of
 from livehouse.core.signals import Queued, Withdrawn
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, RequestKind, Step, budget, on, timer
-from livehouse.engine.grief import is_solemn
 from livehouse.household import projects, prompting, speech
 from livehouse.household.chat import room, writing
 from livehouse.household.replies import BanterReply, Dialogue, DialogueLine
@@ -173,7 +172,7 @@ def _being_asked(step: Step) -> list[Pending]:
 
 def _ask(step: Step, state: Banter.State, **details: bool) -> None:
     state.calls += 1
-    if is_solemn(step):
+    if step.is_solemn:
         details["solemn"] = True
     step.asks.append(Pending(BanterRequest.name, "", state.calls, details=dict(details)))
 
@@ -193,7 +192,7 @@ def _air_next(step: Step, state: Banter.State) -> bool:
         bit = state.bits.pop(0)
         if bit.stale_wall_ms < step.now or bit.quarrel != step.world.arguing:
             continue
-        if (bit.solemn or not is_solemn(step)) and (cues := _cues(step, bit)):
+        if (bit.solemn or not step.is_solemn) and (cues := _cues(step, bit)):
             step.queue(Segment(cues, TALK, bit.about))
             return True
     return False

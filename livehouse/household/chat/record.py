@@ -3,10 +3,9 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from livehouse.core.air import Rank
 from livehouse.core.clock import WallMs
 from livehouse.core.world import Waiting
-from livehouse.engine import Step, air, grief
+from livehouse.engine import Step
 from livehouse.engine.step import REMEMBERED_CHARS
 from livehouse.household.chat.selection import Exchange
 
@@ -40,12 +39,6 @@ def note_exchange(step: Step, viewer_key: str, key: str, name: str, text: str, w
     state = step.state(_Chat)
     latest = Exchange(viewer_key, key, name, text[:REMEMBERED_CHARS], who, reply[:REMEMBERED_CHARS])
     state.exchanges = [*[one for one in state.exchanges if one.viewer_key != viewer_key], latest][-EXCHANGES:]
-
-
-def note_grief(step: Step, viewer_key: str) -> None:
-    """The talk that waits was written with no thought of it."""
-    grief.begin(step, viewer_key)
-    air.drop(step, lambda one: one.rank <= Rank.TALK, "dropped")
 
 
 def note_answer(step: Step, comment: Waiting, who: str, reply: str) -> None:

@@ -9,8 +9,7 @@ from livehouse.core.numbers import Rules
 from livehouse.core.said import Said
 from livehouse.core.show import emotion_of
 from livehouse.core.world import Pending
-from livehouse.engine import RequestKind, Step, verdicts
-from livehouse.engine.grief import GRIEF
+from livehouse.engine import RequestKind, Step, grief, verdicts
 from livehouse.household import notes, projects, speech
 from livehouse.household.chat import record, room, selection, topics, writing
 from livehouse.household.chat.selection import Thread
@@ -105,8 +104,9 @@ class TalkRequest(RequestKind):
             cue = step.cue(who, said, kind, source, emotion, pending.asked_wall_ms, comment=quote)
             step.queue(Segment([cue], ANSWER, _about(thread)))
             record.note_answer(step, replace(thread[-1], quote=quote), who, text)
-            if topics.topic_of(step.compiled, thread) == GRIEF:
-                record.note_grief(step, thread[0].viewer_key)
+            if topics.topic_of(step.compiled, thread) == grief.GRIEF:
+                grief.note_griever(step.world, thread[0].viewer_key)
+                grief.turn_solemn(step)
         return who
 
 

@@ -8,7 +8,6 @@ from livehouse.core.show import Effects, emotion_of
 from livehouse.core.signals import Resumed
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, RequestKind, Step, asides, on
-from livehouse.engine.grief import is_solemn
 from livehouse.household import activity
 from livehouse.household.decisions import context, fallback
 from livehouse.household.replies import Decision, PetDecision
@@ -50,7 +49,7 @@ class HumanRequest(_DecisionRequest):
             about = replace(about, viewer_keys=(*about.viewer_keys, giver.viewer_key))
         # Lines about something that is not happening would make no sense.
         if _carry_out(step, who, reply, source):
-            if not is_solemn(step) and (said := step.airable(reply.dialogue, source)):
+            if not step.is_solemn and (said := step.airable(reply.dialogue, source)):
                 step.air(who, said, "dialogue", source, "", pending.asked_wall_ms, about=about)
             later = [step.airable(aside, source) for aside in reply.asides[:MAX_ASIDES]]
             asides.spread(step, who, [aside for aside in later if aside], "aside", source)

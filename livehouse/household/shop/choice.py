@@ -18,7 +18,7 @@ from livehouse.rules.text import fold
 from livehouse.rules.wishes import Wish
 
 _NEAR_PERCENT = 50  # of a tip, what an item must cost for a passing mention to choose it
-_CLAUSE_END = re.compile(r"[.,!。\n]|(?<=[?])")
+_CLAUSE_END = re.compile(r"[.!。\n]|(?<=[?])")
 
 
 class Choice(Struct, frozen=True):

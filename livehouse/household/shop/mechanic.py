@@ -19,7 +19,6 @@ from livehouse.core.signals import (
     TipArrived,
 )
 from livehouse.engine import Mechanic, Step, on
-from livehouse.engine.grief import is_solemn_tip
 from livehouse.household import supporters
 from livehouse.household.shop import goods
 from livehouse.household.shop.choice import Purpose, choose
@@ -35,6 +34,7 @@ class Shop(Mechanic):
 
     class Data(Struct, forbid_unknown_fields=True):
         purposes: dict[str, Purpose] = {}  # the first with a word in the message counts
+        celebrations: tuple[str, ...] = ()  # items that no solemn tip buys, whatever it says
 
     @on(CommentHeard)
     def note_wish(self, step: Step, _: object, heard: CommentHeard) -> None:
@@ -122,12 +122,11 @@ def _choose_for(step: Step, settling: Settling) -> None:
     purposes = Shop.data(step.show).purposes.values()
     folded = "" if wish and wish.asked and wish.item_id in step.show.items else _plain(receipt.message)
     purpose = next((one for one in purposes if one.is_meant(folded, step.world)), None) if folded else None
-    if is_solemn_tip(step.compiled, step.world, receipt):  # no wedding or party unasked
-        festive = {id for id, item in step.show.items.items() if item.is_occasion or item.kind == "story"}
-        festive -= {*purpose.items} if purpose else set()
-        refused = {*refused, *festive}
-        if wish and not wish.asked and wish.item_id in festive:
-            wish = None
+    if receipt.solemn:  # any guess might hurt, as a car would after a crash
+        celebrations = Shop.data(step.show).celebrations
+        wish = wish if wish and wish.asked and wish.item_id not in celebrations else None
+        meant = (purpose.items or step.world.funds) if purpose else ()
+        refused = {*refused, *celebrations, *(step.show.items.keys() - set(meant))}
     choice = choose(step.show, step.world, receipt.lc, wish, refused, purpose)
     receipt.item_id, receipt.fund_item_id = choice.item_id, choice.fund_item_id
     receipt.duplicate = choice.duplicate
@@ -146,7 +145,9 @@ def _echoed(step: Step, message: str) -> Wish | None:
         for one in step.world.supporters
         if names & {fold(one.name).removeprefix("@"), fold(step.compiled.called(one.name))}
     }
-    return Wish(item_id, True) if len(item_ids) == 1 and (item_id := item_ids.pop()) else None
+    item_id = item_ids.pop() if len(item_ids) == 1 else None
+    item = step.show.items.get(item_id or "")
+    return Wish(item_id, True) if item_id and item and not item.is_kept else None  # it cannot be had twice
 
 
 def _plain(message: str) -> str:

@@ -12,12 +12,11 @@ from livehouse.core.records import Receipt
 from livehouse.core.show import Effects, Show
 from livehouse.core.signals import Resumed, ScreenJoined, SegmentEnded, Settled, ThanksOwed, Withdrawn
 from livehouse.core.world import Pending, Supporter
-from livehouse.engine import Mechanic, RequestKind, Step, budget, on, timer, verdicts
-from livehouse.engine.grief import is_solemn_tip
+from livehouse.engine import Mechanic, RequestKind, Step, budget, grief, on, timer, verdicts
 from livehouse.engine.requests import Budget
 from livehouse.household import scenes, speech, supporters
 from livehouse.household.chat import room
-from livehouse.household.chat.record import note_exchange, note_grief
+from livehouse.household.chat.record import note_exchange
 from livehouse.household.signals import Decided, LatePurchase, TipsThanked
 from livehouse.household.thanks import lines, writing
 from livehouse.household.thanks.pace import VIEWERS_AT_ONCE, Pace, pace_for
@@ -91,9 +90,8 @@ class ThanksRequest(RequestKind):
         for gift in passed if spoken else ():
             who, said, _ = spoken[0]
             note_exchange(step, gift.viewer_key, gift.tip_key, gift.name, gift.message, who, said.ja)
-        for gift in facts.gifts:
-            if gift.grieving and gift.message:
-                note_grief(step, gift.viewer_key)
+        if facts.solemn:
+            grief.turn_solemn(step)
         if pace is Pace.FULL and facts.solemn:  # a model may have the dog cheer
             cues += _sounds(step, writing.fallback(facts), "rules", awake_emotion)
         elif pace is Pace.FULL:
@@ -293,5 +291,5 @@ def _gift(step: Step, tips: list[Receipt]) -> Gift:
         instead_of=best.wish_item_id if had_it else None,
         fund_item_id=best.fund_item_id if best.item_id or is_still_open else None,
         regular=supporters.is_regular(step, step.store.viewer(best.viewer_key)),
-        grieving=is_solemn_tip(step.compiled, step.world, best),
+        grieving=any(tip.solemn for tip in tips),
     )

@@ -9,7 +9,6 @@ from livehouse.core.records import Receipt
 from livehouse.core.signals import Withdrawn
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, RequestKind, Step, banners, budget, on, timer, verdicts
-from livehouse.engine.grief import is_grief
 from livehouse.engine.requests import Budget
 from livehouse.household import speech
 from livehouse.household.replies import Verdict
@@ -181,7 +180,7 @@ def _show(step: Step, tip: Receipt) -> None:
     )
     drowsy = step.world.characters[who].asleep
     pool, emotion = ("thanks.drowsy", "tired") if drowsy else ("thanks.message", "happy")
-    if is_grief(step.compiled, tip.message) and not drowsy:
+    if tip.solemn and not drowsy:
         pool, emotion = "thanks.grief", "worried"
     lines = speech.naming(step, who, pool, [tip.name])
     cues = [step.cue(who, said, "thanks", "rules", emotion, comment=quote) for said in lines]

@@ -42,7 +42,7 @@ class Gift(Struct, frozen=True, kw_only=True, gc=False):
     instead_of: str | None
     fund_item_id: str | None
     regular: bool
-    grieving: bool  # as its message tells, or else their last comment
+    grieving: bool
 
 
 class ThanksContext(prompting.RequestContext, frozen=True, kw_only=True):
@@ -128,7 +128,7 @@ def fallback(context: ThanksContext) -> Any:
             show,
             who,
             pool,
-            context.seed + context.number,  # in order, to put repeats far apart
+            context.seed + context.number + (context.solemn and who != lead),  # the two may share a pool
             context.recent_lines,
             viewer=compiled.address(*(gift.name for gift in ((best,) if who == lead else rest))),
             item=compiled.item_name(best.item_id or best.fund_item_id or best.instead_of or ""),

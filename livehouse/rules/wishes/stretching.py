@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from livehouse.rules.patterns import lazy_pattern
 from livehouse.rules.text import to_katakana
 
-_AROUND_A_WISH = ("no", "not", "buy", "get", "please", "pls", "plz")
+_REFUSING = ("no", "not", "don", "dont", "never", "stop", "without")
+_AROUND_A_WISH = (*_REFUSING, "buy", "get", "please", "pls", "plz")
 _CHEERS = ("baby", "party")  # drawn out for joy, with no item in mind
 # Hiragana い is left out, since いいいい is praise.
 _BEFORE_VOWEL = {
