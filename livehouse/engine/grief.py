@@ -9,9 +9,8 @@ from livehouse.core.numbers import MAX_MESSAGE_CHARS
 from livehouse.core.world import World
 from livehouse.engine import air
 from livehouse.engine.step import Step
+from livehouse.rules.compiled import GRIEF
 from livehouse.rules.text import fold
-
-GRIEF = "grief"  # the show's topic
 
 _GRIEF_CYCLES = 1  # after the one in which they told of it
 _MOST_GRIEVING = 8

@@ -15,6 +15,9 @@ from livehouse.rules.patterns import WordFinder, any_of
 from livehouse.rules.text import clean, fold, fold_keeping_kana, is_tidy
 from livehouse.rules.wishes import Wishes
 
+GRIEF = "grief"
+_FIRST_TOPICS = ("figure_of_speech", GRIEF)  # whatever else a message is about
+
 
 class CompiledShow:
     def __init__(self, show: Show, gate: Gate) -> None:
@@ -67,8 +70,8 @@ class CompiledShow:
         self._may_mention = WordFinder(map(fold, self._called)).is_in
         self._mention = re.compile(f"(?<![a-zァ-ー]){any_of(self._called)}(?![a-zァ-ヺ])").search
         self._topics: dict[str, tuple[int, str]] = {}  # each word's place in the show, and its topic
-        for topic, words in show.topics.items():
-            for word in words:
+        for topic in (*_FIRST_TOPICS, *show.topics):
+            for word in show.topics.get(topic, ()):
                 self._topics.setdefault(fold(word), (len(self._topics), topic))
         self._topic_words = WordFinder(self._topics)
         self.topic = lru_cache(maxsize=1024)(self._topic)

@@ -57,7 +57,8 @@ def test_the_dog_does_not_cheer_whatever_the_model_says(house, llm):
         MEMORIAL,
         "I had a miscarriage. I want a baby so much",
         "父が交通事故で亡くなりました",
-        "My dog died today",
+        "my hamster died",
+        "母が亡くなりました。歌ってください",
         "My dad passed away. https://example.com/funeral",  # which the gate blocks
     ],
 )
@@ -141,3 +142,27 @@ def test_a_mechanic_finds_no_air_for_light_talk_meanwhile():
         house.send(house.platform.comment("youtube", text))
         house.wait(120)
     assert answers == [(False, True), (True, True)]
+
+
+def _lines_of(house, pool):
+    return {
+        en.format(viewer=name)
+        for pools in house.show.lines.values()
+        for _, en in pools.get(pool, ())
+        for name in ("Anna", "Cy")
+    }
+
+
+def test_a_sleeper_is_as_gentle_as_anyone(house):
+    house.wait(15 * 3600)
+    house.tip("youtube", 500, message=MEMORIAL, username="Anna")
+    said = {line.en for line in house.lines if line.kind == "thanks" and line.character != "eve"}
+    assert house.world.humans_asleep and said and said <= _lines_of(house, "thanks.grief")
+
+
+def test_other_viewers_are_answered_quietly_meanwhile(house):
+    house.tip("youtube", 500, message=MEMORIAL, username="Anna")
+    house.comment("youtube", "sorry for your loss Anna", username="Cy")
+    house.wait(20)
+    (answer,) = [line for line in house.lines if line.comment and line.comment.name == "Cy"]
+    assert answer.en in _lines_of(house, "reply.solemn")

@@ -16,6 +16,7 @@ from livehouse.household.chat.selection import Thread
 from livehouse.household.chat.writing import TalkContext
 from livehouse.household.replies import DialogueLine, Talk, TalkAnswer
 from livehouse.household.signals import Answered, Note, Noted
+from livehouse.rules.compiled import GRIEF
 from livehouse.rules.text import is_in, language
 
 MAX_NOTES = 4
@@ -52,6 +53,7 @@ class TalkRequest(RequestKind):
             awake=tuple(awake),
             doing={who: show.actions[world.characters[who].action].name for who in show.humans},
             quarrel=world.quarrel,
+            solemn=step.is_solemn,
             recent_lines=room.recent_lines(step),
             earlier=tuple(earlier),
             left_off=notes.left_off(step, [thread[0].viewer_key for thread in threads]),
@@ -104,7 +106,7 @@ class TalkRequest(RequestKind):
             cue = step.cue(who, said, kind, source, emotion, pending.asked_wall_ms, comment=quote)
             step.queue(Segment([cue], ANSWER, _about(thread)))
             record.note_answer(step, replace(thread[-1], quote=quote), who, text)
-            if topics.topic_of(step.compiled, thread) == grief.GRIEF:
+            if topics.topic_of(step.compiled, thread) == GRIEF:
                 grief.note_griever(step.world, thread[0].viewer_key)
                 grief.turn_solemn(step)
         return who

@@ -1,8 +1,7 @@
 """What a viewer's words are about, as far as the rules can tell. It picks their lines and their faces."""
 
-from livehouse.engine.grief import GRIEF
 from livehouse.household.chat.selection import Thread
-from livehouse.rules.compiled import CompiledShow
+from livehouse.rules.compiled import GRIEF, CompiledShow
 
 CONSOLING = "consoling"  # whatever someone says for a while after telling of a grief
 SOLEMN = (GRIEF, CONSOLING, "unwell", "lonely")

@@ -36,6 +36,7 @@ class TalkContext(prompting.RequestContext, frozen=True, kw_only=True):
     awake: tuple[str, ...]
     doing: dict[str, Text]
     quarrel: tuple[str, ...]
+    solemn: bool
     recent_lines: frozenset[str]
     earlier: tuple[Exchange, ...]
     left_off: dict[str, str]  # by viewer, the topic of what was noted of them on an earlier day
@@ -161,11 +162,11 @@ def fallback(context: TalkContext) -> Talk:
     for number, (thread, who) in enumerate(zip(context.threads, context.speakers, strict=True), 1):
         text = authored_answer(context, thread, who, dice, said)
         topic = topic_of(context.compiled, thread)
-        emotion = "worried" if topic in SOLEMN else "happy"
+        emotion = "worried" if topic in SOLEMN else "neutral" if context.solemn else "happy"
         answers.append(TalkAnswer(to=f"c{number}", verdict="ok", speaker=who, emotion=emotion, text=text))
         told = longest(thread).quote
         is_news = topic in _NEWS_TOPICS or len(told.text) >= _MEMORABLE_CHARS[told.lang]
-        if topic in _NOTED_ANSWERS and who in context.awake:
+        if topic in _NOTED_ANSWERS and who in context.awake and not context.solemn:
             noted = told.text if topic == "request" else text.replace(context.compiled.called(told.name), "…")
             notes.append(TalkNote(about=f"c{number}", kind=_NOTED_ANSWERS[topic], text=noted))
         elif is_news and not told.text.endswith(("?", "？")):
@@ -197,6 +198,8 @@ def _pools(context: TalkContext, thread: Thread, who: str, topic: str) -> tuple[
         return f"drowsy.{topic}" if topic else "drowsy", "drowsy"
     if topic in SOLEMN:
         return f"reply.{topic}", "reply.grief"
+    if context.solemn:
+        return "reply.solemn", "reply.solemn"
     if who in context.quarrel and not topic:
         return "reply.quarrel", "reply"
     if (earlier := context.left_off.get(last.viewer_key)) is not None:
@@ -223,6 +226,8 @@ def _chime(context: TalkContext, dice: Dice) -> tuple[DialogueLine, ...]:
     topic, first = topic_of(context.compiled, context.threads[-1]), context.speakers[-1]
     others = [who for who in context.awake if who != first and who not in context.quarrel]
     if not (others and topic) or len(context.threads) > 2 or dice.one_in(2):
+        return ()
+    if context.solemn and topic not in SOLEMN:
         return ()
     who = dice.pick(others)
     said = authored_line(context.compiled.show, who, f"chime.{topic}", dice.below(1000), context.recent_lines)

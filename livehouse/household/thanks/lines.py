@@ -28,6 +28,7 @@ def of_round(
     speakers = [who for who in step.show.humans if who not in facts.asleep] or list(step.show.humans)
     who = speakers[facts.number % len(speakers)]
     roll_call = "thanks.drowsy" if who in facts.asleep else "thanks.roll_call"
+    roll_call = "thanks.quiet" if facts.solemn else roll_call
     first, others = names[:_SUMMED_NAMES], len(names) - _SUMMED_NAMES
     if pace is Pace.SUMMED and others > 1 and (summed := _and_others(step, who, roll_call, first, others)):
         return summed, first
@@ -73,13 +74,13 @@ def _one_line(step: Step, facts: ThanksContext, who: str) -> Spoken:
         return _by(
             who, speech.naming(step, who, pool, [best.name], item=step.compiled.item_name(best.item_id))
         )
-    awake_pool = writing.solemn_pool(facts.gifts) if facts.solemn else f"thanks.plain.{facts.size}"
-    pool = "thanks.drowsy" if drowsy else awake_pool
+    usual = "thanks.drowsy" if drowsy else f"thanks.plain.{facts.size}"
+    pool = writing.solemn_pool(facts.gifts) if facts.solemn else usual
     return _by(who, speech.naming(step, who, pool, list(dict.fromkeys(gift.name for gift in facts.gifts))))
 
 
 def _item_pool(step: Step, facts: ThanksContext, viewer_key: str, item_id: str, drowsy: bool) -> str:
-    if facts.solemn and not drowsy:
+    if facts.solemn:
         return writing.solemn_pool([one for one in facts.gifts if one.viewer_key == viewer_key], item_id)
     return writing.item_pool(step.show, item_id, facts.size, drowsy)
 
@@ -102,5 +103,6 @@ def _what_was_left_out(
             pool = _item_pool(step, facts, tip.viewer_key, tip.item_id or "", drowsy)
             more += speech.naming(step, who, pool, [tip.name], item=item)
     pool = "thanks.drowsy" if drowsy else "thanks.roll_call" if said or more else "thanks.plain"
+    pool = "thanks.quiet" if facts.solemn else pool
     missing = speech.left_unnamed(step, [*said, *more], names)
     return _by(who, more + speech.naming(step, who, pool, missing, at_once=_ROLL_CALL_NAMES))

@@ -180,7 +180,7 @@ def _show(step: Step, tip: Receipt) -> None:
     )
     drowsy = step.world.characters[who].asleep
     pool, emotion = ("thanks.drowsy", "tired") if drowsy else ("thanks.message", "happy")
-    if tip.solemn and not drowsy:
+    if tip.solemn:
         pool, emotion = "thanks.grief", "worried"
     lines = speech.naming(step, who, pool, [tip.name])
     cues = [step.cue(who, said, "thanks", "rules", emotion, comment=quote) for said in lines]

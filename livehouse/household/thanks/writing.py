@@ -114,14 +114,14 @@ def fallback(context: ThanksContext) -> Any:
     best, rest = context.gifts[0], context.gifts[1 : 1 + NAMES_IN_A_LINE] or context.gifts[:1]
 
     def line(who: str) -> Said:
-        if who in context.asleep:
+        if context.solemn:
+            pool = solemn_pool([best], best.item_id) if who == lead else solemn_pool(rest)
+        elif who in context.asleep:
             pool = (
                 item_pool(show, best.item_id, drowsy=True)
                 if who == lead and best.item_id
                 else "thanks.drowsy"
             )
-        elif context.solemn:
-            pool = solemn_pool([best], best.item_id) if who == lead else solemn_pool(rest)
         else:
             pool = _pool(context, best) if who == lead else f"thanks.plain.{_warmth(context, rest[0].lc)}"
         return authored_line(
