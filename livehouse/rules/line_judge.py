@@ -10,7 +10,7 @@ from livehouse.rules.begging import is_begging
 LINE_CHARS = 400
 ONE_LANGUAGE = "it is not in both Japanese and English"  # a reason that is not the gate's
 
-_REMEMBERED = 4096
+_REMEMBERED = 2048
 
 # What a model hands in as a line is sometimes in the wrong language, or in none.
 _is_japanese = re.compile("[ぁ-ヿ一-龯]|^[…♪！？。]+$").search
