@@ -1,6 +1,7 @@
 """What is kept beside the world, a row each, because it grows: tips, the ledger, viewers, memories."""
 
 from typing import Literal
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -72,6 +73,11 @@ class Receipt(Struct, gc=False):
     @property
     def effects(self) -> tuple[str, ...]:
         return EFFECTS["small" if self.solemn else self.size]
+
+
+def short_id(viewer_key: str) -> int:
+    """For lists that are saved with every commit. It is too short to tell who they are."""
+    return crc32(viewer_key.encode(errors="replace")) >> 8
 
 
 def part_key(key: str, number: int) -> str:

@@ -200,7 +200,7 @@ class World(Struct, kw_only=True, gc=False):
     givers: dict[str, Supporter] = {}  # of permanents and stories
     supporters: list[Supporter] = []
     english_lean: int = 0  # of the room's recent comments, as a viewer's
-    grieving: dict[int, int] = {}  # until which cycle, by a digest of the viewer
+    grieving: dict[int, int] = {}  # until which cycle, by the viewer's `short_id`
     solemn_wall_ms: WallMs | None = None  # until when the cast makes no jokes
 
     # Each one's `State`, by its name. That of a mechanic which the app lacks stays as it was saved.

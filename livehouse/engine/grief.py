@@ -1,11 +1,10 @@
 """When a viewer tells of a grief, the house is solemn for a while, and gentle with them for longer."""
 
-from zlib import crc32
-
 from livehouse.core.air import Rank
 from livehouse.core.clock import MINUTE_MS, WallMs
 from livehouse.core.inputs import Tip
 from livehouse.core.numbers import MAX_MESSAGE_CHARS
+from livehouse.core.records import short_id
 from livehouse.core.world import World
 from livehouse.engine import air
 from livehouse.engine.step import Step
@@ -25,17 +24,17 @@ def hear_tip(step: Step, tip: Tip) -> bool:
 
 
 def note_griever(world: World, viewer_key: str) -> None:
-    id = _id(viewer_key)
+    id = short_id(viewer_key)
     others = [one for one in world.grieving.items() if one[1] >= world.cycle and one[0] != id]
     world.grieving = dict([*others, (id, world.cycle + _GRIEF_CYCLES)][-_MOST_GRIEVING:])
 
 
 def forget_griever(world: World, viewer_key: str) -> None:
-    world.grieving.pop(_id(viewer_key), None)
+    world.grieving.pop(short_id(viewer_key), None)
 
 
 def is_grieving(world: World, viewer_key: str) -> bool:
-    return bool(world.grieving) and world.grieving.get(_id(viewer_key), -1) >= world.cycle
+    return bool(world.grieving) and world.grieving.get(short_id(viewer_key), -1) >= world.cycle
 
 
 def turn_solemn(step: Step) -> None:
@@ -44,8 +43,3 @@ def turn_solemn(step: Step) -> None:
     world.solemn_wall_ms = until = WallMs(step.now + _SOLEMN_MS)
     world.asides = [one for one in world.asides if one.wall_ms >= until]
     air.drop(step, lambda one: one.rank <= Rank.TALK, "dropped")
-
-
-def _id(viewer_key: str) -> int:
-    """Too short to tell who they are."""
-    return crc32(viewer_key.encode(errors="replace")) >> 8

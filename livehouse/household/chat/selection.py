@@ -1,10 +1,10 @@
 """Which comments get an answer. A viewer who has had none for longest comes first."""
 
 from collections.abc import Iterable
-from zlib import crc32
 
 from msgspec import Struct
 
+from livehouse.core.records import short_id
 from livehouse.core.world import Waiting
 
 VIEWERS_PER_LANGUAGE = 8  # who wait at once
@@ -27,13 +27,8 @@ class Exchange(Struct, frozen=True, gc=False):
     reply: str
 
 
-def turn_id(viewer_key: str) -> int:
-    """Shorter than the key, since the list of turns is saved with every commit."""
-    return crc32(viewer_key.encode(errors="replace")) >> 8
-
-
 def note_turn(turns: list[int], viewer_key: str) -> None:
-    if (id := turn_id(viewer_key)) in turns:
+    if (id := short_id(viewer_key)) in turns:
         turns.remove(id)
     turns.insert(0, id)
     del turns[REMEMBERED_TURNS:]
@@ -41,7 +36,7 @@ def note_turn(turns: list[int], viewer_key: str) -> None:
 
 def score(comment: Waiting, turns: list[int], exchanges: list[Exchange]) -> int:
     """What it says is worth up to 8 points, and each other viewer's turn since its author's last, 1."""
-    folded, id, text = comment.folded, turn_id(comment.viewer_key), comment.quote.text
+    folded, id, text = comment.folded, short_id(comment.viewer_key), comment.quote.text
     points = 3 * ("?" in folded or folded.endswith(_QUESTION_ENDINGS)) + 3 * bool(comment.mentions)
     points += (len(folded) >= 8) + (comment.first_today and bool(comment.regular or comment.gave))
     points += _NEWCOMER_POINTS * comment.newcomer + (turns.index(id) if id in turns else REMEMBERED_TURNS)
