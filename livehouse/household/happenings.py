@@ -15,7 +15,7 @@ from livehouse.household import bonds, scenes, speech
 from livehouse.rules import needs
 
 _VISITOR = "visitor."
-_PRIME = 2**31 - 1
+_PRIME = 2**31 - 1  # modulo a prime, any multiple of a fair draw is fair too
 _AT_THE_GATE = Figure(369, 188)
 
 

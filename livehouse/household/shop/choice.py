@@ -18,7 +18,7 @@ from livehouse.rules.text import fold
 from livehouse.rules.wishes import Wish
 
 _NEAR_PERCENT = 50  # of a tip, what an item must cost for a passing mention to choose it
-_CLAUSE_END = re.compile(r"[.!。\n]|(?<=[?])")
+_SENTENCE_END = re.compile(r"[.!。\n]|(?<=[?])")
 
 
 class Choice(Struct, frozen=True):
@@ -35,7 +35,7 @@ class Purpose(Entry, frozen=True):
     words: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()  # words that deny it
     needs_fund: bool = False  # whether it counts only while one is open
-    orders: tuple[str, ...] = ()  # words that count only as a whole clause, and not as a question
+    orders: tuple[str, ...] = ()  # words that count only as a whole sentence, and not as a question
     padding: tuple[str, ...] = ()  # what may stand around an order
     saves: bool = False  # whether a tip that can pay for none of the items goes toward one
 
@@ -48,7 +48,7 @@ class Purpose(Entry, frozen=True):
     def _is_ordered(self, message: str) -> bool:
         if not self.orders:
             return False
-        return any(map(_callwords(self.orders, self.padding).meaning_of, _CLAUSE_END.split(message)))
+        return any(map(_callwords(self.orders, self.padding).meaning_of, _SENTENCE_END.split(message)))
 
 
 @cache
@@ -110,7 +110,7 @@ def _unwished(show: Show, world: World, lc: int, refused: Collection[str]) -> Ch
     if item_id := _dearest(show, world, lc, refused):
         return _buy(world, item_id)
     outings = [id for id in _on_sale(show, world) if show.items[id].kind == "outing" and id not in refused]
-    return Choice(fund_item_id=leading or min(outings, key=lambda id: show.items[id].price, default=None))
+    return Choice(fund_item_id=leading or _cheapest(show, outings))
 
 
 def is_available(world: World, item_id: str, item: Item) -> bool:
@@ -131,8 +131,11 @@ def _leading_fund(world: World, refused: Collection[str]) -> str | None:
 def _nearest_goal(show: Show, world: World, refused: Collection[str]) -> str | None:
     """What has the leading fund, or else the cheapest."""
     goals = [id for id in _on_sale(show, world) if id not in refused]
-    funded = next((id for id in funds_by_lead(world) if id in goals), None)
-    return funded or min(goals, key=lambda id: show.items[id].price, default=None)
+    return _leading_fund(world, world.funds.keys() - goals) or _cheapest(show, goals)
+
+
+def _cheapest(show: Show, item_ids: list[str]) -> str | None:
+    return min(item_ids, key=lambda id: show.items[id].price, default=None)
 
 
 def _is_near(item: Item, lc: int) -> bool:

@@ -27,8 +27,7 @@ def of_round(
     names = list(dict.fromkeys(gift.name for gift in facts.gifts))
     speakers = [who for who in step.show.humans if who not in facts.asleep] or list(step.show.humans)
     who = speakers[facts.number % len(speakers)]
-    roll_call = "thanks.drowsy" if who in facts.asleep else "thanks.roll_call"
-    roll_call = "thanks.quiet" if facts.solemn else roll_call
+    roll_call = _naming_pool(facts, who, "thanks.roll_call")
     first, others = names[:_SUMMED_NAMES], len(names) - _SUMMED_NAMES
     if pace is Pace.SUMMED and others > 1 and (summed := _and_others(step, who, roll_call, first, others)):
         return summed, first
@@ -79,6 +78,10 @@ def _one_line(step: Step, facts: ThanksContext, who: str) -> Spoken:
     return _by(who, speech.naming(step, who, pool, list(dict.fromkeys(gift.name for gift in facts.gifts))))
 
 
+def _naming_pool(facts: ThanksContext, who: str, usual: str) -> str:
+    return "thanks.quiet" if facts.solemn else "thanks.drowsy" if who in facts.asleep else usual
+
+
 def _item_pool(step: Step, facts: ThanksContext, viewer_key: str, item_id: str, drowsy: bool) -> str:
     if facts.solemn:
         return writing.solemn_pool([one for one in facts.gifts if one.viewer_key == viewer_key], item_id)
@@ -102,7 +105,6 @@ def _what_was_left_out(
         if not names_item([*said, *more], item):
             pool = _item_pool(step, facts, tip.viewer_key, tip.item_id or "", drowsy)
             more += speech.naming(step, who, pool, [tip.name], item=item)
-    pool = "thanks.drowsy" if drowsy else "thanks.roll_call" if said or more else "thanks.plain"
-    pool = "thanks.quiet" if facts.solemn else pool
+    pool = _naming_pool(facts, who, "thanks.roll_call" if said or more else "thanks.plain")
     missing = speech.left_unnamed(step, [*said, *more], names)
     return _by(who, more + speech.naming(step, who, pool, missing, at_once=_ROLL_CALL_NAMES))
