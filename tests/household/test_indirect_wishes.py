@@ -108,3 +108,9 @@ def test_a_name_that_two_supporters_have_is_not_guessed_at(after_ben):
 def test_a_supporter_is_known_by_what_they_are_called(house):
     house.tip("youtube", 1000, message="ケーキ", username="@ももちゃん-k4p")
     assert outcome(house, "ももちゃんと同じもの") == ("cake", None)
+
+
+@pytest.mark.parametrize("text", ["PIANOOOO", "piaaaano"])
+def test_a_comment_is_read_as_a_tips_message_is(house, text):
+    house.comment("youtube", text, username="Mika")
+    assert house.tip("youtube", 100, username="Mika").fund_item_id == "piano"

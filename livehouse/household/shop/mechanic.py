@@ -118,7 +118,7 @@ def _choose_for(step: Step, settling: Settling) -> None:
     wish = Wish(receipt.wish_item_id, receipt.wish_asked) if receipt.wish_item_id else None
     if settling.was_streak:
         wish = _recent_wish(step, step.store.viewer(receipt.viewer_key)) or wish
-    refused = step.compiled.wishes.read(receipt.message, closely=True)[1] if receipt.message else ()
+    refused = step.compiled.wishes.read(receipt.message)[1] if receipt.message else ()
     purposes = Shop.data(step.show).purposes.values()
     folded = "" if wish and wish.asked and wish.item_id in step.show.items else _plain(receipt.message)
     purpose = next((one for one in purposes if one.is_meant(folded, step.world)), None) if folded else None

@@ -45,40 +45,29 @@ class Wishes:
 
     def find(self, message: str) -> Wish | None:
         """The first item asked for, or else the first one mentioned and not refused."""
-        return self.read(message, closely=True)[0]
+        return self.read(message)[0]
 
-    def read(self, message: str, closely: bool = False) -> Reading:
-        """The wish, and the items that are refused.
-
-        Comments are many, so unless it reads `closely` it finds only a name whose end is drawn out.
-        """
-        message = without_emoji_codes(message)
-        text = fold(message)
-        if not (names := self._names.find_all(text)) and not closely:
-            return None, ()
-        typed = fold_keeping_kana(message)
-        spans = list(self._spans(names, typed))
-        if not closely:
-            if spans:
-                return self._reading(spans, text)
-            end = names[0][0] + len(names[0][1])
-            if not STRETCHED.search(typed, end - 1, end + 3):
-                return None, ()
-        wish, refused = self._reading(spans, text)
+    def read(self, message: str) -> Reading:
+        """The wish, and the items that are refused."""
+        typed = fold_keeping_kana(message := without_emoji_codes(message))
+        wish, refused = self._reading(typed, fold(message))
         if (wish and wish.asked) or not STRETCHED.search(typed):
             return wish, refused
-        text = fold(typed := self._stretching.undone(typed))
-        meant, unwanted = self._reading(self._spans(self._names.find_all(text), typed), text)
+        typed = self._stretching.undone(typed)
+        meant, unwanted = self._reading(typed, fold(typed))
         if meant and meant.asked:  # a mention is too weak to rest on a guess at the spelling
             return meant, unwanted
-        return (wish, refused) if spans else (None, unwanted)
+        return (wish, refused) if wish or refused else (None, unwanted)
 
     @cached_property
     def _stretching(self) -> Stretching:
         return Stretching(self._ids)
 
-    def _reading(self, spans: Iterable[tuple[int, int]], text: str) -> Reading:
-        stances = list(self._stances(spans, text))
+    def _reading(self, typed: str, text: str) -> Reading:
+        """`typed` is folded but for its kana, and `text` wholly."""
+        if not (names := self._names.find_all(text)):
+            return None, ()
+        stances = list(self._stances(self._spans(names, typed), text))
         refused = {kin for item_id, said in stances if said == "refused" for kin in self._kin[item_id]}
         for item_id, said in stances:
             if said == "asked":
