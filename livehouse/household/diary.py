@@ -17,7 +17,7 @@ from livehouse.core.signals import Resumed
 from livehouse.core.view import Panel, PanelRow
 from livehouse.core.world import Pending, World
 from livehouse.engine import Mechanic, RequestKind, Step, on
-from livehouse.household import projects, prompting
+from livehouse.household import projects, prompting, speech
 from livehouse.household.replies import DiaryEntry, DiaryReply
 from livehouse.household.signals import Briefing, ProjectMoved
 from livehouse.rules.lines import ANYONE, authored_line
@@ -172,8 +172,8 @@ class Diary(Mechanic):
                 me = step.world.characters[who]
                 if not me.asleep and not is_night(who, now + 4 * HOUR_MS) and page.day < day_number(now):
                     page.is_told = True
-                    if said := step.airable(Said(page.hope.ja, page.hope.en)):
-                        step.air(who, said, "dialogue", page.source, "happy")
+                    said = step.airable(Said(page.hope.ja, page.hope.en))
+                    speech.remark(step, who, said, "happy", page.source)
 
     @on(Briefing)
     def brief(self, step: Step, state: State, briefing: Briefing) -> None:

@@ -25,7 +25,7 @@ def _emergency(step: Step, who: str, action_id: str) -> None:
     resident.emotion = "hungry" if hungry else "tired"
     if resident.pet:
         step.sound(who, "whine" if hungry else "yawn", "emergency")
-    else:
-        speech.say_authored(step, who, "hungry" if hungry else "exhausted", "emergency")
+    elif said := speech.authored(step, who, "hungry" if hungry else "exhausted"):
+        step.air(who, said, "emergency", "rules")
     activity.begin(step, who, action_id, "rules")
     resident.held_until_cycle = step.world.cycle + 1

@@ -77,7 +77,8 @@ class Pats(Mechanic):
             me.tail_wagging, me.emotion = True, "loving"
         if count in self.data(step.show).milestones and (awake := speech.awake(step)):
             blanks = {"item": Text(str(count), str(count)), "wish": step.show.characters[pet].name}
-            speech.say_authored(step, step.dice("pat").pick(awake), "patted", "dialogue", "happy", **blanks)
+            who = step.dice("pat").pick(awake)
+            speech.remark(step, who, speech.authored(step, who, "patted", **blanks), "happy")
 
     @timer
     def take_down(self, step: Step, state: State) -> None:

@@ -14,6 +14,7 @@ from livehouse.core.signals import Resumed
 from livehouse.core.view import Panel, PanelRow
 from livehouse.core.world import World
 from livehouse.engine import Mechanic, Step, on
+from livehouse.household import speech
 from livehouse.household.signals import ProjectMoved
 from livehouse.rules import needs
 from livehouse.rules.text import quoted
@@ -241,8 +242,7 @@ def _advance(step: Step, state: Projects.State, who: str, progress: Progress) ->
         name = step.show.characters[who].name.en
         step.remember(7 if is_end else 4, f"{name}, {title.en}: {stage.say[1]}", f"{title.ja} {title.en}")
     for line in (*lines, stage.say):
-        if said := step.airable(Said(*line)):
-            step.air(who, said, "dialogue", "rules", "sad" if stage.setback else "excited")
+        speech.remark(step, who, step.airable(Said(*line)), "sad" if stage.setback else "excited")
     step.notify(ProjectMoved(who, title, stage.setback))
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from livehouse.core.events import LineKind
+from livehouse.core.air import About
+from livehouse.core.clock import WallMs
+from livehouse.core.events import Source
 from livehouse.core.said import Said
 from livehouse.core.show import Text
 from livehouse.engine import Step
@@ -17,9 +19,18 @@ def authored(step: Step, who: str, pool: str, **blanks: Text) -> Said | None:
     return step.airable(authored_line(step.show, who, pool, number, recent, **blanks))
 
 
-def say_authored(step: Step, who: str, pool: str, kind: LineKind, emotion: str = "", **blanks: Text) -> None:
-    if said := authored(step, who, pool, **blanks):
-        step.air(who, said, kind, "rules", emotion)
+def remark(
+    step: Step,
+    who: str,
+    said: Said | None,
+    emotion: str = "",
+    source: Source = "rules",
+    asked_wall_ms: WallMs | None = None,
+    about: About | None = None,
+) -> None:
+    """Light talk that has passed the gate. It goes unsaid while the house is solemn."""
+    if said and not step.is_solemn:
+        step.air(who, said, "dialogue", source, emotion, asked_wall_ms, about=about)
 
 
 def naming(

@@ -116,7 +116,8 @@ class Welcomes(Mechanic):
         if passed and awake and step.now - (state.remarked_wall_ms or 0) >= _LIKES_REMARK_MS:
             state.remarked_wall_ms, count = step.now, f"{max(passed):,}"
             who = hosts[turn % len(hosts)]
-            speech.say_authored(step, who, "gesture.like", "dialogue", "happy", item=Text(count, count))
+            said = speech.authored(step, who, "gesture.like", item=Text(count, count))
+            speech.remark(step, who, said, "happy")
 
     @timer
     def take_down(self, step: Step, state: State) -> None:

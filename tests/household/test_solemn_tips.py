@@ -166,3 +166,16 @@ def test_other_viewers_are_answered_quietly_meanwhile(house):
     house.wait(20)
     (answer,) = [line for line in house.lines if line.comment and line.comment.name == "Cy"]
     assert answer.en in _lines_of(house, "reply.solemn")
+
+
+def test_nobody_cheers_a_count_of_likes_meanwhile(house):
+    def remarks(count):
+        before = len(house.lines)
+        house.submit(house.platform.gesture("tiktok", "like", count=count))
+        house.wait(30)
+        return [line for line in house.lines[before:] if line.kind == "dialogue"]
+
+    house.tip("youtube", 500, message=MEMORIAL)
+    assert remarks(1000) == []
+    house.run_cycles(3)
+    assert remarks(100_000)

@@ -8,7 +8,7 @@ from livehouse.core.show import Effects, emotion_of
 from livehouse.core.signals import Resumed
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, RequestKind, Step, asides, on
-from livehouse.household import activity
+from livehouse.household import activity, speech
 from livehouse.household.decisions import context, fallback
 from livehouse.household.replies import Decision, PetDecision
 from livehouse.household.signals import Decided, Deciding
@@ -49,8 +49,8 @@ class HumanRequest(_DecisionRequest):
             about = replace(about, viewer_keys=(*about.viewer_keys, giver.viewer_key))
         # Lines about something that is not happening would make no sense.
         if _carry_out(step, who, reply, source):
-            if not step.is_solemn and (said := step.airable(reply.dialogue, source)):
-                step.air(who, said, "dialogue", source, "", pending.asked_wall_ms, about=about)
+            said = step.airable(reply.dialogue, source)
+            speech.remark(step, who, said, "", source, pending.asked_wall_ms, about)
             later = [step.airable(aside, source) for aside in reply.asides[:MAX_ASIDES]]
             asides.spread(step, who, [aside for aside in later if aside], "aside", source)
         step.notify(Decided(pending, reply, source))

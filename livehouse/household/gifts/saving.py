@@ -143,9 +143,9 @@ def _choose(step: Step, state: Saving.State, saved_lc: int, most_lc: int = MAX_T
     if not fresh:
         return None
     item_id = step.dice("want").pick(sorted(fresh, key=lambda id: abs(items[id].price - saved_lc))[:_CHOICES])
-    if not step.is_solemn and (awake := speech.awake(step)):
+    if awake := speech.awake(step):
         who = step.dice("wanting").pick(awake)
-        speech.say_authored(step, who, "wanting", "dialogue", "happy", item=items[item_id].name)
+        speech.remark(step, who, speech.authored(step, who, "wanting", item=items[item_id].name), "happy")
     return _want(step, item_id, step.world.cycle)
 
 
