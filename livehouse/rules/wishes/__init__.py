@@ -12,7 +12,7 @@ from livehouse.rules.patterns import WordFinder, any_of
 from livehouse.rules.text import fold, fold_keeping_kana
 from livehouse.rules.wishes.edges import is_whole_word
 from livehouse.rules.wishes.stance import LIST_JOINT, Stance, is_verb, stance, stance_on_deed
-from livehouse.rules.wishes.stretching import STRETCHED, Stretching
+from livehouse.rules.wishes.stretching import Stretching, is_stretched
 
 __all__ = ["Wish", "Wishes"]
 
@@ -49,11 +49,11 @@ class Wishes:
 
     def read(self, message: str) -> Reading:
         """The wish, and the items that are refused."""
-        typed = fold_keeping_kana(message := without_emoji_codes(message))
-        wish, refused = self._reading(typed, fold(message))
-        if (wish and wish.asked) or not STRETCHED.search(typed):
+        text = fold(message := without_emoji_codes(message))
+        wish, refused = self._reading(message, text)
+        if (wish and wish.asked) or not is_stretched(text):
             return wish, refused
-        typed = self._stretching.undone(typed)
+        typed = self._stretching.undone(fold_keeping_kana(message))
         meant, unwanted = self._reading(typed, fold(typed))
         if meant and meant.asked:  # a mention is too weak to rest on a guess at the spelling
             return meant, unwanted
@@ -63,11 +63,11 @@ class Wishes:
     def _stretching(self) -> Stretching:
         return Stretching(self._ids)
 
-    def _reading(self, typed: str, text: str) -> Reading:
-        """`typed` is folded but for its kana, and `text` wholly."""
+    def _reading(self, message: str, text: str) -> Reading:
+        """`text` is the message, folded."""
         if not (names := self._names.find_all(text)):
             return None, ()
-        stances = list(self._stances(self._spans(names, typed), text))
+        stances = list(self._stances(self._spans(names, fold_keeping_kana(message)), text))
         refused = {kin for item_id, said in stances if said == "refused" for kin in self._kin[item_id]}
         for item_id, said in stances:
             if said == "asked":

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from itertools import product
+from string import ascii_lowercase
 
-from livehouse.rules.patterns import lazy_pattern
+from livehouse.rules.patterns import WordFinder, lazy_pattern
 from livehouse.rules.text import to_katakana
 
 _REFUSING = ("no", "not", "don", "dont", "never", "stop", "without")
@@ -23,7 +25,9 @@ _LONG_SOUND = lazy_pattern(
         for vowel, kana in _BEFORE_VOWEL.items()
     )
 )
-STRETCHED = lazy_pattern(r"([a-zあうえおアイウエオ])\1\1|[ー〜~]{2}")
+_DRAWN_OUT = ascii_lowercase.replace("w", "") + "あいうえお"  # www is laughter, and ends many comments
+# Of folded text. Every comment is searched, so it is no pattern.
+is_stretched = WordFinder([*(c * 3 for c in _DRAWN_OUT), *map("".join, product("ー〜~", repeat=2))]).is_in
 _WORD = lazy_pattern("[a-z]+")
 _RUN = lazy_pattern(r"(.)\1+")
 _LONG_RUN = lazy_pattern(r"([a-z])\1\1")
