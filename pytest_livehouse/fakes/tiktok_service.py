@@ -61,9 +61,12 @@ class TikTokService:
         """Runs in a thread of its own, on a free loopback port."""
         wire.proto()
         started: Future[asyncio.Event] = Future()
-        thread = threading.Thread(
-            target=lambda: asyncio.run(self._run(started)), name="tiktok fake", daemon=True
-        )
+
+        def run() -> None:
+            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # for `remove_reader`
+                runner.run(self._run(started))
+
+        thread = threading.Thread(target=run, name="tiktok fake", daemon=True)
         thread.start()
         stop = started.result(30)
         try:
@@ -100,6 +103,10 @@ class TikTokService:
             self.url = f"http://127.0.0.1:{next(iter(server.sockets)).getsockname()[1]}"
             started.set_result(stop)
             await stop.wait()
+            # asyncio leaks a connection that it has accepted, and not yet set up, when the server closes.
+            for listener in server.sockets:
+                self._loop.remove_reader(listener)
+            await asyncio.sleep(0)
 
     def _respond(self, _: ServerConnection, request: Request) -> Response | None:
         path = request.path.partition("?")[0]
