@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
+from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from livehouse.core.inputs import Comment, Gesture, Membership, Tip
 from livehouse.core.records import Receipt
 from livehouse.core.show import STATS
 from livehouse.core.world import World
+from livehouse.engine.drivers.virtual import VirtualDriver
 from livehouse.engine.streaks import whole_tip
 from livehouse.mock import ScriptedLLM
 from livehouse.rules.text import fold
@@ -34,6 +36,7 @@ KEPT_REQUESTS = 20_000
 _SHOWN = 8
 _THANKS_WAIT_S = 30
 _REPLY_WAIT_S = 5
+_stats_of = attrgetter(*STATS)
 
 # What the latest `expect` wanted and found: a check that holds under a `not` fails with these.
 LAST_SEEN: ContextVar[tuple[object, object]] = ContextVar("last_seen")
@@ -58,17 +61,11 @@ class Levels(NamedTuple):
 
     @classmethod
     def of(cls, world: World) -> Self:
-        return cls(
-            stats={
-                who: {stat: one[stat] for stat in STATS} | one.stats for who, one in world.characters.items()
-            },
-            bonds=dict(world.relationships),
-            balance=world.balance,
-            funds={item: fund.lc for item, fund in world.funds.items()},
-            inventory=dict(world.inventory),
-            actions={who: one.action for who, one in world.characters.items()},
-            arguing=world.arguing,
-        )
+        stats, actions = {}, {}
+        for who, one in world.characters.items():
+            stats[who], actions[who] = dict(zip(STATS, _stats_of(one), strict=True), **one.stats), one.action
+        bonds, funds = dict(world.relationships), {item: fund.lc for item, fund in world.funds.items()}
+        return cls(stats, bonds, world.balance, funds, dict(world.inventory), actions, world.arguing)
 
 
 def expect(holds: object, expected: object, actual: object) -> None:
@@ -166,14 +163,16 @@ class ScenarioContext:
         if self._house:
             return
         self._house = house
-        house.llm = self.factory.script
+        if house.llm is not self.factory.script:
+            house.llm = self.factory.script
         self.factory.script.requests = deque(maxlen=KEPT_REQUESTS)
         self.lowest_love = house.world.love
-        house.subscribe(lambda _: self._note(house.driver.engine.world))
+        house.subscribe(partial(self._note, house.driver))
         self.look_from_here()
 
-    def _note(self, world: World) -> None:
-        self.note_love(world.love)
+    def _note(self, driver: VirtualDriver, _: object) -> None:
+        if (world := driver.engine.world).love < self.lowest_love:
+            self.lowest_love = world.love
         if self.tracking and [levels := Levels.of(world)] != self.history[-1:]:
             self.history.append(levels)
 
@@ -272,11 +271,9 @@ class ScenarioContext:
         self.house.driver.flush()
         self.looked_back = True
         first, last = self._places or (0 if ever else self.first_event, None)
-        found = [
-            event
-            for event in self.factory.events[first:last]
-            if isinstance(event, kind) and event.house_ms <= self._until_house_ms
-        ]
+        found = [event for event in self.factory.events[first:last] if isinstance(event, kind)]
+        if self._until_house_ms < inf:
+            found = [event for event in found if event.house_ms <= self._until_house_ms]
         return [event for event in found if self._is_in_view(event.house_ms)] if self._is_in_view else found
 
     def requests(self) -> list[Request]:

@@ -55,12 +55,13 @@ def _missing_pictures(events: Sequence[Event], show: Show) -> list[str]:
 class _GuardedSimulation(Simulation):
     """Shows the factory each LLM that the test puts in, before it can be called."""
 
-    admit: Callable[[LLM], None]
+    def __init__(self, admit: Callable[[LLM], None], *arguments: Any, **more: Any) -> None:
+        self.admit = admit
+        super().__init__(*arguments, **more)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name == "llm":
-            self.admit(value)
-        super().__setattr__(name, value)
+    def _introduce(self, llm: LLM) -> None:
+        self.admit(llm)
+        super()._introduce(llm)
 
 
 class HouseFactory:
@@ -74,6 +75,7 @@ class HouseFactory:
         self.houses: list[Simulation] = []
         self.on_house: list[Callable[[Simulation], None]] = []
         self.directed = False  # whether the LLM takes directions, as a scenario's does
+        self.wrapped = False  # whether the project may have a `house` fixture of its own
         self.llms: list[LLM] = []
         self.expected_faults: set[str] = set()
         self.logged_errors: list[str] = []  # during a scenario
@@ -90,6 +92,7 @@ class HouseFactory:
         self.closing.close()
         for house in self.houses:
             house.driver.listeners.clear()
+        vars(self).pop("first_house", None)
         self.houses, self.on_house = [], []  # with no cycle left, each is freed at once
 
     @property
@@ -104,7 +107,11 @@ class HouseFactory:
 
     def house(self) -> Simulation:
         """The one that steps act on."""
-        return self._request.getfixturevalue("house") if self._request else self.simulation()
+        return self.request.getfixturevalue("house") if self.wrapped else self.first_house
+
+    @cached_property
+    def first_house(self) -> Simulation:
+        return self.simulation(self.plan.snapshot)
 
     @cached_property
     def app(self) -> App:
@@ -125,6 +132,7 @@ class HouseFactory:
             save = self.closing.enter_context(empty_save() if self.directed else Store())
         with failing_plainly():
             house = _GuardedSimulation(
+                self.admit,
                 self.llm(),
                 plan.seed or 0,
                 app=self.app,
@@ -133,7 +141,6 @@ class HouseFactory:
                 daily_cap_microusd=plan.daily_cap_microusd,
                 first_house_ms=plan.first_house_ms,
             )
-        house.admit = self.admit
         self.closing.callback(house.close)
         self.seeds.append(house.world.seed)
         self.note(house.events)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from livehouse.core.air import Air, Cue, Rank, Segment, Slot
+from livehouse.core.air import CHATTER, PAID, Air, Segment, Slot
 from livehouse.core.clock import WallMs
 from livehouse.core.events import Cut, Line, SceneEnded, SceneStarted
 from livehouse.core.said import Said
@@ -73,12 +73,14 @@ def finish_due(step: Step) -> None:
         air.awaited_wall_ms = None
 
 
-def start(step: Step) -> None:
-    air = step.world.air
-    if not air.banner and (air.banners_due or air.test_banners):
+def start(step: Step) -> bool:
+    """Says whether anything was waiting for free air."""
+    world, air = step.world, step.world.air
+    if for_banner := not air.banner and (air.banners_due or air.test_banners):
         banners.start(step)
-    if not air.slot and (air.queue or step.world.asides) and step.world.paused_wall_ms is None:
-        _start_line(step)
+    if air.slot or world.paused_wall_ms is not None:
+        return bool(for_banner)
+    return _start_line(step) or bool(for_banner)
 
 
 def can_start(step: Step, seq: int) -> bool:
@@ -89,23 +91,34 @@ def can_start(step: Step, seq: int) -> bool:
     return not air.slot and bool(air.queue and running_order.ready(air)) and world.paused_wall_ms is None
 
 
-def _start_line(step: Step) -> None:
+def _start_line(step: Step) -> bool:
+    """Says whether any was waiting."""
     world, air = step.world, step.world.air
-    if air.queue and (segment := _next_segment(step)):
-        if segment.scene and air.staged_id != segment.id:
-            return _start_scene(step, segment)
-        cue = segment.cues[0]
-        return _occupy(step, segment, _emit(step, cue) + cue.pause_ms)
+    if not air.queue:
+        return _start_aside(step) if world.asides else False
+    if not (segment := _next_segment(step)):
+        _start_aside(step)
+    elif segment.scene and air.staged_id != segment.id:
+        _start_scene(step, segment)
+    else:
+        _say(step, segment)
+    return True
+
+
+def _start_aside(step: Step) -> bool:
+    world = step.world
     while world.asides and world.asides[0].wall_ms <= step.now:
         aside = world.asides.pop(0)
         speaker = world.characters[aside.character]
         if speaker.asleep == (aside.kind == "sleep_talk") and step.now - aside.wall_ms <= _ASIDE_PATIENCE_MS:
             said = Said(aside.ja, aside.en)
             segment = Segment(
-                [step.cue(aside.character, said, aside.kind, aside.source)], Rank.CHATTER, aside.about
+                [step.cue(aside.character, said, aside.kind, aside.source)], CHATTER, aside.about
             )
             step.queue(segment)
-            return _occupy(step, segment, _emit(step, segment.cues[0]))
+            _say(step, segment)
+            return True
+    return False
 
 
 def _next_segment(step: Step) -> Segment | None:
@@ -143,7 +156,8 @@ def end_scene(step: Step) -> None:
         step.emit(SceneEnded())
 
 
-def _emit(step: Step, cue: Cue) -> int:
+def _say(step: Step, segment: Segment) -> None:
+    cue = segment.cues[0]
     duration_ms = reading_ms(cue)
     step.emit(
         Line(
@@ -160,24 +174,26 @@ def _emit(step: Step, cue: Cue) -> int:
             step.world.air.screen == "none",
         )
     )
-    return duration_ms
+    _occupy(step, segment, duration_ms + cue.pause_ms)
 
 
 def _occupy(step: Step, segment: Segment, duration_ms: int, is_title: bool = False) -> None:
     air, now = step.world.air, step.now
     shown = is_title or air.screen == "assumed"
     air.slot = Slot(step.world.seq, now, WallMs(now + duration_ms), shown, segment.id, is_title)
-    running_order.note_airtime(air, segment.rank, duration_ms)
+    if air.paid_ms or segment.rank is PAID:
+        running_order.note_airtime(air, segment.rank, duration_ms)
 
 
 def _finish(step: Step, slot: Slot) -> None:
     """The line is over. If it is owed and no screen showed it, it will air again."""
     air = step.world.air
     segment, air.slot = air.segment(slot.segment_id), None
-    if slot.is_title or (not slot.shown and segment.owed):
+    is_owed = segment.worth_lc and segment.owed
+    if slot.is_title or (is_owed and not slot.shown):
         return
     del segment.cues[0]
-    if segment.owed and not segment.begun:
+    if is_owed and not segment.begun:
         running_order.note_beginning(air, segment)
     segment.begun = True
     if not segment.cues:

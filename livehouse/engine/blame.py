@@ -27,7 +27,13 @@ def blame(mechanic: str, error: Exception) -> NoReturn:
     """But not for the failure of another mechanic, which this one set off."""
     if isinstance(error, MechanicFailed) or _is_the_disks(error):
         raise error
-    raise MechanicFailed(mechanic) from error
+    raise failure_of(mechanic, error)
+
+
+def failure_of(mechanic: str, error: Exception) -> MechanicFailed:
+    failure = MechanicFailed(mechanic)
+    failure.__cause__ = error
+    return failure
 
 
 def _is_the_disks(error: Exception) -> bool:

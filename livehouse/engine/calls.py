@@ -31,7 +31,8 @@ def send_asks(step: Step, hold: bool = False) -> None:
             continue  # its mechanic is set aside
         mechanic, kind = step.hooks.kinds[pending.kind]
         run_as(mechanic, _ask, step, kind, pending, hold)
-        step.dispatch()
+        if step.unheard:
+            step.dispatch()
         if (sent := sent + 1) > MAX_REACTIONS:
             raise MechanicFailed(mechanic) from RecursionError("it asks again for ever")
 
@@ -40,28 +41,17 @@ def _ask(step: Step, kind: RequestKind, pending: Pending, hold: bool) -> None:
     if kind.is_moot(pending):
         return
     pending.asked_wall_ms = step.now
-    if hold or step.world.paused:
-        _file(step, kind, pending)
-    elif request := _booked(step, kind, pending):
-        _file(step, kind, pending)
+    world, timeout_ms = step.world, max(1, kind.timeout_ms(step.rules))
+    if not hold and world.paused_wall_ms is None:
+        if not (request := _booked(step, kind, pending, timeout_ms)):
+            return _fall_back(step, kind, pending)
         step.requests.append(request)
-    else:
-        _fall_back(step, kind, pending)
-
-
-def _file(step: Step, kind: RequestKind, pending: Pending) -> None:
-    """Gives a request its id and deadline."""
-    world = step.world
-    world.llm.calls += 1
-    pending.id, pending.due_wall_ms = world.llm.calls, WallMs(step.now + _timeout_ms(step, kind))
+    world.llm.calls = pending.id = world.llm.calls + 1
+    pending.due_wall_ms = WallMs(step.now + timeout_ms)
     world.pending[pending.id] = pending
 
 
-def _timeout_ms(step: Step, kind: RequestKind) -> int:
-    return max(1, kind.timeout_ms(step.rules))
-
-
-def _booked(step: Step, kind: RequestKind, pending: Pending) -> Request | None:
+def _booked(step: Step, kind: RequestKind, pending: Pending, timeout_ms: int) -> Request | None:
     """The call to make, if it is worth making and the cap has room for it."""
     if not (budget.may_ask(step, share := kind.budget(pending)) and kind.is_worth_a_call(step, pending)):
         return None
@@ -74,7 +64,7 @@ def _booked(step: Step, kind: RequestKind, pending: Pending) -> Request | None:
         prompt=kind.prompt(step, context),
         schema=schema_of(kind.reply_type(step.show), step.show),
         max_tokens=kind.max_tokens,
-        timeout_ms=_timeout_ms(step, kind),
+        timeout_ms=timeout_ms,
         asked_wall_ms=step.now,
         character=pending.subject if pending.subject in step.world.characters else "",
         context=context,
@@ -96,7 +86,7 @@ def _apply(step: Step, kind: RequestKind, pending: Pending, reply: object, sourc
 def answer(step: Step, answer: Answer) -> None:
     world, reply = step.world, answer.reply
     budget.account(step, answer.request_id, reply)  # a late or failed call is billed too
-    if world.paused or answer.request_id not in world.pending:
+    if world.paused_wall_ms is not None or answer.request_id not in world.pending:
         return
     pending = world.pending.pop(answer.request_id)
     if reply.fault:
@@ -131,16 +121,23 @@ def drop_orphans(step: Step) -> None:
 
 
 def give_up_overdue(step: Step) -> None:
-    for pending in [pending for pending in step.world.pending.values() if pending.due_wall_ms <= step.now]:
-        del step.world.pending[pending.id]
-        _fail(step, pending, Reply(), "timeout", "no answer in time")
+    _give_up(
+        step, [one for one in step.world.pending.values() if one.due_wall_ms <= step.now], "no answer in time"
+    )
 
 
 def give_up_lapsed(step: Step) -> None:
     """A cycle does not wait for the last one's decisions: each agent has one request at a time."""
-    for pending in [one for one in step.world.pending.values() if step.hooks.kinds[one.kind][1].lapses]:
+    lapsed = [one for one in step.world.pending.values() if step.hooks.kinds[one.kind][1].lapses]
+    _give_up(step, lapsed, "the next cycle came first")
+
+
+def _give_up(step: Step, requests: list[Pending], why: str) -> None:
+    for pending in requests:
         del step.world.pending[pending.id]
-        _fail(step, pending, Reply(), "timeout", "the next cycle came first")
+        _fail(step, pending, Reply(), "timeout", why)
+    if requests:
+        send_asks(step)
 
 
 def _fail(step: Step, pending: Pending, reply: Reply, fault: Fault, detail: str) -> None:

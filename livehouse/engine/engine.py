@@ -35,7 +35,7 @@ from livehouse.engine import (
     streaks,
     viewers,
 )
-from livehouse.engine.blame import MechanicFailed, run_as
+from livehouse.engine.blame import MechanicFailed, failure_of, run_as
 from livehouse.engine.hooks import state_of
 from livehouse.engine.lasting import Lasting
 from livehouse.engine.mechanic import Mechanic, hooks_of
@@ -114,7 +114,8 @@ class Engine:
         self._failure_ahead: MechanicFailed | None = None  # met in running on, at the next step's time
         self._uncommitted: list[_Order] = []
         self._in_stretch = False
-        self._reload()
+        self._stale = False
+        self._load()
         self._opened_seq = self.world.seq
         if store.behind:
             self.step(self.world.wall_ms, [i.CatchUp()], inputs_only=True)
@@ -124,23 +125,26 @@ class Engine:
     def _reload(self) -> None:
         self._stale, done, self._uncommitted = True, self._uncommitted, []
         self.store.rollback()
-        saved = self.store.world()
-        self._adopt(saved or opening.new_world(self._born_wall_ms, self.options))
-        self.memories = Memories(self.store.memories() if saved else ())
+        self._load()
         for order in done:
             self._play(order)
         if done:
             self._commit()
         self._stale = False
 
+    def _load(self) -> None:
+        saved = self.store.world()
+        self._adopt(saved or opening.new_world(self._born_wall_ms, self.options))
+        self.memories = Memories(self.store.memories() if saved else ())
+
     def _adopt(self, world: World) -> None:
         self.world = world
         opening.fit_to_cast(world, self.show)
         for mechanic in self.mechanics:
             try:
-                run_as(mechanic.name, state_of, world, mechanic)
-            except MechanicFailed as failure:  # its saved state stays as it is
-                self.put_aside(failure)
+                state_of(world, mechanic)
+            except Exception as error:  # its saved state stays as it is
+                self.put_aside(failure_of(mechanic.name, error))
 
     def put_aside(self, failure: MechanicFailed) -> None:
         name, error = failure.mechanic, failure.__cause__
@@ -248,18 +252,9 @@ class Engine:
         leaps.note_reading(world, now, jump_ms, options.follow_clock)
         world.wall_ms = now
         step = Step(
-            world=world,
-            store=store,
-            memories=self.memories,
-            compiled=self.compiled,
-            show=show,
-            rules=show.rules,
-            options=options,
-            hooks=self.hooks,
-            opened_seq=self._opened_seq,
-            now=now,
-            house_ms=house_time(world, now),
-        )
+            world, store, self.memories, self.compiled, show, show.rules, options, self.hooks,
+            self._opened_seq, now, house_time(world, now),
+        )  # fmt: skip
         store.begin()
         if self._lasting:
             self._lasting.recover(step)

@@ -16,12 +16,12 @@ def next_deadline(world: World, hooks: Hooks, lazily: bool) -> WallMs:
     due = NEVER
     if world.paused_wall_ms is None:
         due = world.cycle_due_wall_ms if world.held_wall_ms else world.next_cycle_wall_ms
-        for pending in world.pending.values():
+        for pending in world.pending.values() if world.pending else ():
             if pending.due_wall_ms < due:
                 due = pending.due_wall_ms
-        for key, wall_ms in world.timers_wall_ms.items():
-            if wall_ms < due and key in hooks.timers:
-                due = wall_ms
+        for key in (timers := world.timers_wall_ms):
+            if timers[key] < due and key in hooks.timers:
+                due = timers[key]
     if world.streaks:
         due = min(due, *[streak.quiet_wall_ms for streak in world.streaks.values()])
     return air.next_deadline(world, due, lazily and Line not in hooks.handlers)
@@ -35,44 +35,37 @@ def do_what_is_due(step: Step) -> None:
         streaks.settle_quiet(step)
     if step.unheard or step.asks:
         calls.send_asks(step)
-    if world.paused_wall_ms is None:
-        _live(step)
-    while True:  # mechanics hear of what goes on air, and may have more to say
-        seq = world.seq
-        air.start(step)
+    if is_running := world.paused_wall_ms is None:
+        if world.pending:
+            calls.give_up_overdue(step)
+        _fire_timers(step)
+        if step.now >= world.next_cycle_wall_ms and step.now >= world.cycle_due_wall_ms:
+            calls.give_up_lapsed(step)
+            _begin_cycle(step)
+            calls.send_asks(step)
+            _fire_timers(step)
+    seq = world.seq
+    while air.start(step):  # mechanics hear of what goes on air, and may have more to say
         if step.unheard or step.asks:
             calls.send_asks(step)
-        if world.paused_wall_ms is None:
+        if is_running:
             _fire_timers(step)
         if not air.can_start(step, seq):
             return
-
-
-def _live(step: Step) -> None:
-    world = step.world
-    if world.pending:
-        calls.give_up_overdue(step)
-        calls.send_asks(step)
-    _fire_timers(step)
-    if step.now >= world.next_cycle_wall_ms and step.now >= world.cycle_due_wall_ms:
-        calls.give_up_lapsed(step)
-        calls.send_asks(step)
-        _begin_cycle(step)
-        calls.send_asks(step)
-        _fire_timers(step)
+        seq = world.seq
 
 
 def _fire_timers(step: Step) -> None:
-    timers, known, fired = step.world.timers_wall_ms, step.hooks.timers, 0
-    while True:
-        first, first_ms = "", step.now
-        for key, wall_ms in timers.items():
-            if wall_ms <= first_ms and key in known and (wall_ms < first_ms or not first):
-                first, first_ms = key, wall_ms
+    timers, fired = step.world.timers_wall_ms, 0
+    while timers:
+        first, first_ms = "", step.now + 1
+        for key in timers:
+            if timers[key] < first_ms and key in step.hooks.timers:
+                first, first_ms = key, timers[key]
         if not first:  # any that are still due are of a mechanic that is set aside
             return
         del timers[first]
-        mechanic, method = known[first]
+        mechanic, method = step.hooks.timers[first]
         if (fired := fired + 1) > MAX_REACTIONS:
             raise MechanicFailed(mechanic) from RecursionError(f"the timer {first} is set for now, for ever")
         run_as(mechanic, method, step, step.world.mechanics[mechanic])

@@ -1,6 +1,7 @@
 """Finds a state that could be saved and not read back, at the commit that makes it and not at a restart."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
+from functools import lru_cache
 
 import msgspec
 
@@ -9,10 +10,15 @@ from livehouse.engine.blame import MechanicFailed, run_as
 from livehouse.engine.mechanic import Mechanic
 
 
+@lru_cache(maxsize=32)
+def _unproven(mechanics: tuple[Mechanic, ...]) -> list[Mechanic]:
+    """mypy holds the shipped ones to their types."""
+    return [one for one in mechanics if not type(one).__module__.startswith("livehouse.")]
+
+
 class StateCheck:
-    def __init__(self, mechanics: Sequence[Mechanic]) -> None:
-        # mypy holds the shipped ones to their types.
-        self._unproven = [one for one in mechanics if not type(one).__module__.startswith("livehouse.")]
+    def __init__(self, mechanics: tuple[Mechanic, ...]) -> None:
+        self._unproven = _unproven(mechanics)
         self._passed: dict[str, bytes] = {}
 
     def run(self, world: World, set_aside: Container[str]) -> None:

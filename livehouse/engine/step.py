@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from livehouse.core.air import NOBODY, About, Cue, Rank, Segment
+from livehouse.core.air import CHATTER, NOBODY, SCENE, TALK, About, Cue, Rank, Segment
 from livehouse.core.calls import Request
 from livehouse.core.clock import MINUTE_MS, HouseMs, WallMs, in_tokyo
 from livehouse.core.dice import Dice
@@ -221,7 +221,7 @@ class Step(Struct, gc=False):
     ) -> None:
         """Queues one line that has passed the gate, with the rank of its kind."""
         cue = self.cue(who, said, kind, source, emotion, asked_wall_ms, comment=comment)
-        self.queue(Segment([cue], running_order.RANKS.get(kind, Rank.SCENE), about or self.about(comment)))
+        self.queue(Segment([cue], running_order.RANKS.get(kind, SCENE), about or self.about(comment)))
 
     def cue(
         self,
@@ -250,8 +250,7 @@ class Step(Struct, gc=False):
         if pending is None or not (pending.comments or pending.viewer or pending.tip_keys):
             return About((), (comment.key,)) if comment else NOBODY
         if comment:
-            authors = tuple(one.viewer_key for one in pending.comments if one.quote.key == comment.key)
-            return About(authors, (comment.key,))
+            return About(_authors_of(comment, pending), (comment.key,))
         tips = map(self.store.tip, pending.tip_keys)
         viewers = [one.viewer_key for one in (*pending.comments, *tips, pending.viewer) if one]
         messages = (*[one.quote.key for one in pending.comments], *pending.tip_keys)
@@ -271,13 +270,11 @@ class Step(Struct, gc=False):
         """The engine calls this, for one that is not on air."""
         air = self.world.air
         queue = air.queue
-        air.queue = (
-            queue[1:] if queue and queue[0] is segment else [one for one in queue if one is not segment]
-        )
+        air.queue = queue[1:] if queue and queue[0] is segment else running_order.without(queue, segment)
         if segment.tag:
             self.notify(SegmentEnded(segment, ending))
 
-    def air_wait_ms(self, rank: Rank = Rank.CHATTER) -> int:
+    def air_wait_ms(self, rank: Rank = CHATTER) -> int:
         """About how long a segment of this rank would wait. By default, until the air is free."""
         return running_order.wait_ms(self.world.air, self.now, rank)
 
@@ -286,7 +283,7 @@ class Step(Struct, gc=False):
 
         While the house is solemn, there is none for light talk.
         """
-        if rank <= Rank.TALK and self.is_solemn:
+        if rank <= TALK and self.is_solemn:
             return False
         return self.air_wait_ms(rank) < running_order.patience_ms(rank, self.world.time_scale)
 
@@ -352,6 +349,10 @@ class Step(Struct, gc=False):
     def require_not_production(self, what: str) -> None:
         if self.world.production:
             raise BadInput(f"production refuses {what}")
+
+
+def _authors_of(comment: Quote, pending: Pending) -> tuple[str, ...]:
+    return tuple(one.viewer_key for one in pending.comments if one.quote.key == comment.key)
 
 
 def _timer_key(method: Any) -> str:

@@ -6,8 +6,6 @@ it was settled is a part with a row of its own, which buys and is thanked as any
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import count as counting
-from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -33,8 +31,10 @@ def receive(step: Step, tip: Tip) -> None:
 
 
 def parts_of(store: Store, key: str) -> list[Receipt]:
-    found = (store.tip(part_key(key, number)) for number in counting(1))
-    return [part for part in takewhile(bool, found) if part]
+    parts: list[Receipt] = []
+    while part := store.tip(part_key(key, len(parts) + 1)):
+        parts.append(part)
+    return parts
 
 
 def whole(parts: Sequence[Receipt]) -> Receipt:

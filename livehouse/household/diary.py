@@ -73,7 +73,7 @@ class DiaryRequest(RequestKind):
         )
 
     def prompt(self, step: Step, context: DiaryContext) -> str:
-        return step.show.prompts["diary"].format(
+        return step.compiled.prompt("diary")(
             date=f"{step.time:%A} {step.time.day} {step.time:%B}, {step.world.weather}",
             happened="".join(f"\n- {row}" for row in map(_told, context.highlights))
             or " nothing out of the ordinary.",

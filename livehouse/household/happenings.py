@@ -32,8 +32,7 @@ class Happenings(Mechanic):
         world, day = step.world, day_number(step.house_ms)
         if world.arguing or step.is_solemn:
             return
-        draw, tickets = step.dice("happenings").below(_PRIME), _tickets(step.show, day)
-        if won := [id for id, number, chances in tickets if not draw * number % _PRIME % chances]:
+        if won := _winners(step.show, day, step.dice("happenings").below(_PRIME)):
             kinds = _kinds_allowed(step, state)
             for id in won:
                 happening = step.show.happenings[id]
@@ -68,6 +67,11 @@ def _tickets(show: Show, day: int) -> list[tuple[str, int, int]]:
         (id, Dice(0, "ticket", id).between(1, _PRIME - 1), 1 if one.kind == "holiday" else one.one_in)
         for id, one in possible_on(show, day)
     ]
+
+
+@lru_cache(maxsize=64)  # the tests of a suite mostly share a seed
+def _winners(show: Show, day: int, draw: int) -> list[str]:
+    return [id for id, number, chances in _tickets(show, day) if not draw * number % _PRIME % chances]
 
 
 def _kinds_allowed(step: Step, state: Happenings.State) -> tuple[str, ...]:

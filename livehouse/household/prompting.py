@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -38,7 +39,7 @@ def situation(step: Step, me: str = "") -> str:
         if other.item_id:
             row += f", with the {other.item_id}"
         if other.stats:
-            row += "".join(f", {stat} {other.stats[stat]}" for stat in step.show.stats if stat in other.stats)
+            row += _stats(step.show, other.stats)
         if me and who != me and other.recent_lines and not other.asleep:
             row += f", last said {quoted(other.recent_lines[-1])}"
         rows.append(row)
@@ -47,11 +48,16 @@ def situation(step: Step, me: str = "") -> str:
     return "\n".join(rows)
 
 
+def _stats(show: Show, stats: dict[str, int]) -> str:
+    return "".join(f", {stat} {stats[stat]}" for stat in show.stats if stat in stats)
+
+
 def _lines_for_all(step: Step) -> list[str]:
     told: dict[str, str] = {}
     for who, character in step.show.characters.items():
+        name = character.name.en
         for line in step.prompt_lines(who):
-            told[line] = f"{told[line]}, {character.name.en}" if line in told else character.name.en
+            told[line] = f"{told[line]}, {name}" if line in told else name
     return [f"For {names}: {line}" for line, names in told.items()]
 
 
@@ -77,8 +83,7 @@ def household(step: Step, now_living: str = "") -> str:
     love = f"Love {world.love}/100. " if world.relationships else ""
     owned = tuple(world.inventory)
     if _has_story(step.show, owned):
-        unlived = {now_living, *_stories_to_come(step)}
-        owned = tuple(id for id in owned if id not in unlived)
+        owned = tuple(filterfalse({now_living, *_stories_to_come(step)}.__contains__, owned))
     return love + _possessions(step.show, owned)
 
 

@@ -83,10 +83,10 @@ class SceneRequest(RequestKind):
         show, characters = step.show, step.world.characters
         names = [show.characters[who].name.en for who in context.humans]
         kind = "story" if context.pool.startswith("story.") else self.name
-        direction = show.prompts[kind].format(opener=names[0], premise=context.premise).strip()
+        direction = step.compiled.prompt(kind)(opener=names[0], premise=context.premise).strip()
         if len(names) < len(show.humans):
             direction += f"\nOf the humans, only {' and '.join(names)} speak."
-        return show.prompts["script"].format(
+        return step.compiled.prompt("script")(
             situation=prompting.situation(step),
             household=prompting.household(step, context.item_id if kind == "story" else ""),
             memories=prompting.memories(step, context.house_ms, [context.pool, context.item_id]),

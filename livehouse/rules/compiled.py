@@ -1,7 +1,7 @@
 """A show with the tables that are worked out from it once, because every cycle needs them."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from livehouse.core.clock import CYCLE_MINUTES, DAY_MINUTES, between, is_weekend, minute_of, minute_of_day
 from livehouse.core.said import Said
@@ -12,6 +12,7 @@ from livehouse.rules.line_judge import LineJudge
 from livehouse.rules.markup import without_emoji_codes, without_markdown
 from livehouse.rules.names import HONORIFICS, spoken_name, with_spoken_names
 from livehouse.rules.patterns import WordFinder, any_of
+from livehouse.rules.templates import filler
 from livehouse.rules.text import clean, fold, fold_keeping_kana, is_tidy
 from livehouse.rules.wishes import Wishes
 
@@ -25,6 +26,7 @@ class CompiledShow:
         self.gate = gate
         self.wishes = Wishes(show)
         self.anonymous = show.labels["anonymous"]
+        self._stand_ins = {label.ja: label.en for label in (self.anonymous, show.labels["nameless"])}
         self._bots = frozenset(map(account_name, show.gate.bots))
         cast, bonds, pairs = show.characters, show.bonds, show.pairs
         # The other humans, the nearest first.
@@ -81,6 +83,7 @@ class CompiledShow:
         self.written = LineJudge(self._screen, authored=False)
         self.address = lru_cache(maxsize=1024)(self._address)
         self.system_prompt = lru_cache(maxsize=8)(self._system_prompt)
+        self.prompt = cache(lambda name: filler(show.prompts[name]))
         self.options = lru_cache(maxsize=512)(self._options)
 
     def _screen(self, text: str, limit: int, what: str = "") -> tuple[str, str | None]:
@@ -121,25 +124,20 @@ class CompiledShow:
 
     def _system_prompt(self, who: str) -> str:
         """For one character or, with "", for the writer of them all."""
-        templates, cast = self.show.prompts, self.show.characters
-        house_rules = templates["house_rules"].format().strip()
+        cast, house_rules = self.show.characters, self.prompt("house_rules")().strip()
         if not who:
             roles = "\n".join(f"{id}: {role.persona} {role.tone}" for id, role in cast.items())
-            return templates["writer"].format(house_rules=house_rules, cast=roles).strip()
+            return self.prompt("writer")(house_rules=house_rules, cast=roles).strip()
         role = cast[who]
-        return (
-            templates["dog" if role.pet else "human"]
-            .format(
-                house_rules=house_rules,
-                name=f"{role.name.en} ({role.name.ja})",
-                species=role.pet,
-                persona=role.persona,
-                tone=role.tone,
-                bedtime=role.bedtime,
-                wake=role.wake,
-            )
-            .strip()
-        )
+        return self.prompt("dog" if role.pet else "human")(
+            house_rules=house_rules,
+            name=f"{role.name.en} ({role.name.ja})",
+            species=role.pet,
+            persona=role.persona,
+            tone=role.tone,
+            bedtime=role.bedtime,
+            wake=role.wake,
+        ).strip()
 
     def sound(self, pet: str, sound_id: str) -> Said | None:
         return self._sounds[pet].get(sound_id.lower()) if pet in self._sounds else None
@@ -170,11 +168,12 @@ class CompiledShow:
 
     def _address(self, *names: str) -> Text:
         """Viewers as they are spoken to."""
-        stand_ins = {label.ja: label.en for label in (self.anonymous, self.show.labels["nameless"])}
-        called = dict.fromkeys(name if name in stand_ins else self.called(name) for name in names)
-        ja = [name if name.endswith(HONORIFICS) or name in stand_ins else f"{name}さん" for name in called]
-        en = [stand_ins.get(name, name) for name in called]
-        return Text("、".join(ja), f"{', '.join(en[:-1])} and {en[-1]}" if len(en) > 1 else en[0])
+        titles, stand_ins = {}, self._stand_ins
+        for written in names:
+            name = written if written in stand_ins else self.called(written)
+            titles[name] = name if name.endswith(HONORIFICS) or name in stand_ins else f"{name}さん"
+        *others, last = map(stand_ins.get, titles, titles)
+        return Text("、".join(titles.values()), f"{', '.join(others)} and {last}" if others else last)
 
     def label(self, label_id: str, item_id: str | None = None) -> Text:
         label, item = self.show.labels[label_id], self.item_name(item_id or "")

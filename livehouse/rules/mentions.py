@@ -1,6 +1,7 @@
 """Whom a model's lines have named, though it shortened the name or wrote it in the other script."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 
 from livehouse.core.said import Said
 from livehouse.core.show import Text
@@ -22,6 +23,7 @@ _PARTS = lazy_pattern(rf"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[{KATAKANA}ー]+|[{HIRAGAN
 _NOT_JAPANESE_LETTER = lazy_pattern(rf"[^\W\d_{_JAPANESE}]")
 _READABLE_LETTER = lazy_pattern(f"[a-z{_JAPANESE}]")
 _LEAST_LATIN_CHARS, _LEAST_OTHER_CHARS = 3, 2
+_ja, _en = attrgetter("ja"), attrgetter("en")
 
 
 def unnamed(lines: Sequence[Said], addresses: Mapping[str, Text], cast: Sequence[Text] = ()) -> list[str]:
@@ -29,30 +31,31 @@ def unnamed(lines: Sequence[Said], addresses: Mapping[str, Text], cast: Sequence
 
     One mention names one viewer, so ゆう is not named by ゆうき. `cast` has names that are no viewer's.
     """
-    ja, en = fold(" ".join(line.ja for line in lines)), " . ".join(line.en for line in lines)
+    ja, en = fold(" ".join(map(_ja, lines))), " . ".join(map(_en, lines))
     found: dict[Text, tuple[bool, bool]] = {}
     for address in sorted(dict.fromkeys(addresses.values()), key=lambda one: -len(one.ja)):
         ja, in_ja = without_word(ja, fold(address.ja))
         en, in_en = without_word(en, address.en)
         found[address] = in_ja, in_en
-    if not all(map(all, found.values())):
-        own = {fold(word) for name in cast for word in (name.ja, name.en)}
-        titled = [word for word in _TITLED.findall(_NOBODY.sub(" ", ja)) if word not in own]
-        capitalised = map(fold, _PROPER_NOUN.findall(en))
-        nouns = [word for word in capitalised if word not in own and not _EXCLAMATION.fullmatch(word)]
-        for address, (in_ja, in_en) in found.items():
-            found[address] = _loosely(address.en, in_ja, in_en, titled, nouns)
+    if all(map(all, found.values())):
+        return []
+    own = {fold(word) for name in cast for word in (name.ja, name.en)}
+    titled = [word for word in _TITLED.findall(_NOBODY.sub(" ", ja)) if word not in own]
+    capitalised = map(fold, _PROPER_NOUN.findall(en))
+    nouns = [word for word in capitalised if word not in own and not _EXCLAMATION.fullmatch(word)]
+    for address, (in_ja, in_en) in found.items():
+        found[address] = _loosely(address.en, in_ja, in_en, titled, nouns)
     return [name for name, address in addresses.items() if not all(found[address])]
 
 
 def without_word(text: str, word: str) -> tuple[str, bool]:
     """The text less the word, and whether it stood there, and not as part of a longer Latin word."""
     # Found by hand, since compiling a pattern for each new name costs as much as the rest of a tip.
-    lowered, wanted = (one.replace("İ", "I").lower() for one in (text, word))  # each keeps its length
+    lowered, wanted = text.replace("İ", "I").lower(), word.replace("İ", "I").lower()  # each keeps its length
     kept, start, at = [], 0, lowered.find(wanted) if wanted else -1
     while at >= 0:
         end = at + len(wanted)
-        stands = not any(char.encode().isalnum() for char in (lowered[at - 1 : at], lowered[end : end + 1]))
+        stands = not (lowered[at - 1 : at].encode().isalnum() or lowered[end : end + 1].encode().isalnum())
         if stands:
             kept.append(text[start:at])
             start = end

@@ -88,11 +88,18 @@ def admit(air: Air, segment: Segment, now: int, time_scale: int) -> Segment | No
         while at > 1 and _is_welcome(queue[at - 1]) and _is_welcome(queue[at - 2]):
             at -= 1
     queue.insert(at, segment)
-    if len(queue) > MAX_UNPAID or len(queue) > MAX_PAID:
-        alike = [one for one in queue if one.owed == segment.owed]
-        if len(alike) > (MAX_PAID if segment.owed else MAX_UNPAID):
-            return next(one for one in reversed(alike) if not is_under_way(air, one))
+    return _one_too_many(air, segment.owed) if len(queue) > MAX_UNPAID or len(queue) > MAX_PAID else None
+
+
+def _one_too_many(air: Air, owed: bool) -> Segment | None:
+    alike = [one for one in air.queue if one.owed == owed]
+    if len(alike) > (MAX_PAID if owed else MAX_UNPAID):
+        return next(one for one in reversed(alike) if not is_under_way(air, one))
     return None
+
+
+def without(queue: list[Segment], segment: Segment) -> list[Segment]:
+    return [one for one in queue if one is not segment]
 
 
 def _standing(segment: Segment) -> tuple[int, int, bool, bool]:
@@ -113,6 +120,10 @@ def ready(air: Air) -> Sequence[Segment]:
     """What was paid for waits for a screen that is expected back."""
     if air.screen != "none":
         return air.queue
+    return _ready_unseen(air)
+
+
+def _ready_unseen(air: Air) -> list[Segment]:
     return [one for one in air.queue if not one.owed or not (one.parked or air.awaited_wall_ms)]
 
 

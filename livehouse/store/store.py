@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from livehouse.core.clock import DAY_MS
 from livehouse.core.events import Size
@@ -98,7 +98,7 @@ class Store:
         self._due = _Due()
         self._scenes: list[OwedScene] | None = None  # as the journal was last told
         self._viewers = ViewerRows()
-        self._tips_read: dict[str, list[Any]] = {}
+        self._tips_read: dict[str, Receipt | None] = {}
         self._tips_read_at = -1  # the count of changes at which those were read
         self._erased = True  # a kill may have come between an erasure and the emptying of the -wal
         with ExitStack() as closing, failing_as(f"cannot open the save {self.path}"):
@@ -248,13 +248,14 @@ class Store:
 
     def tip(self, key: str) -> Receipt | None:
         """Its banner, its thanks and their prompt each read it, so a row is kept until anything changes."""
-        read = self._tips_read
-        if self._tips_read_at != self.db.total_changes or len(read) > _MOST_TIPS_AT_HAND:
-            self._tips_read_at = self.db.total_changes
-            read.clear()
-        if (found := read.get(key)) is None:
-            found = read[key] = self._run(_TIP, (key,)).fetchall()
-        return _maker_of(Receipt)(found[0]) if found else None
+        if key not in (read := self._tips_at_hand()):
+            read[key] = self._first(Receipt, _TIP, key)
+        return (tip := read[key]) and replace(tip)
+
+    def _tips_at_hand(self) -> dict[str, Receipt | None]:
+        if self._tips_read_at != self.db.total_changes or len(self._tips_read) > _MOST_TIPS_AT_HAND:
+            self._tips_read_at, self._tips_read = self.db.total_changes, {}
+        return self._tips_read
 
     def save_tip(self, tip: Receipt) -> None:
         if self.journal and not self._run("SELECT 1 FROM tips WHERE key = ?", (tip.key,)).fetchone():
@@ -285,7 +286,10 @@ class Store:
 
     def tips_to_thank(self, size: Size, limit: int) -> list[Receipt]:
         query = f"{_TIPS} WHERE thanks = 'due' AND size = ? ORDER BY lc DESC, number LIMIT ?"
-        return list(self._rows(Receipt, query, size, limit))
+        tips, read = list(self._rows(Receipt, query, size, limit)), self._tips_at_hand()
+        for tip in tips:
+            read[tip.key] = replace(tip)
+        return tips
 
     def mark_thanked(self, keys: Sequence[str]) -> None:
         self.db.executemany("UPDATE tips SET thanks = 'given' WHERE key = ?", [(key,) for key in keys])

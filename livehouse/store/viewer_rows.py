@@ -13,15 +13,17 @@ from livehouse.store.tables import upsert
 _MOST_AT_HAND = 32_768
 
 _COLUMNS = Viewer.__struct_fields__
-# What comments change. No other query chooses by these or reads them, so they can wait for the commit.
-_CHAT_COLUMNS = ("comments", "seen_seq", "english_lean", "wish_item_id", "wish_asked", "wish_wall_ms")
-_chat_cells_and_key = itemgetter(*map(_COLUMNS.index, (*_CHAT_COLUMNS, "key")))
-_other_cells = itemgetter(*(at for at, name in enumerate(_COLUMNS) if name not in _CHAT_COLUMNS))
+# What comments and tips change. No query within a step goes by these, so they can wait for the commit.
+_LATE_COLUMNS = (
+    "comments", "seen_seq", "english_lean", "wish_item_id", "wish_asked", "wish_wall_ms", "tipped_lc", "gave",
+)  # fmt: skip
+_late_cells_and_key = itemgetter(*map(_COLUMNS.index, (*_LATE_COLUMNS, "key")))
+_other_cells = itemgetter(*(at for at, name in enumerate(_COLUMNS) if name not in _LATE_COLUMNS))
 
 # As one column, since sqlite3 describes each column anew for every query.
 _READ = f"SELECT json_array({', '.join(_COLUMNS)}) FROM viewers WHERE key = ?"
 _SAVE = upsert("viewers", _COLUMNS)
-_SAVE_CHAT = f"UPDATE viewers SET {', '.join(f'{name} = ?' for name in _CHAT_COLUMNS)} WHERE key = ?"
+_SAVE_LATE = f"UPDATE viewers SET {', '.join(f'{name} = ?' for name in _LATE_COLUMNS)} WHERE key = ?"
 
 _decode = msgspec.json.Decoder().decode
 # sqlite3 seeks an adapter for each None and bool, which doubles a row's cost. SQLite stores NaN as NULL.
@@ -54,8 +56,8 @@ class ViewerRows:
     def flush(self, db: sqlite3.Connection) -> None:
         """Before a commit."""
         if self._unwritten:
-            rows = [_bound(_chat_cells_and_key(self._at_hand[key])) for key in sorted(self._unwritten)]
-            db.executemany(_SAVE_CHAT, rows)
+            rows = [_bound(_late_cells_and_key(self._at_hand[key])) for key in sorted(self._unwritten)]
+            db.executemany(_SAVE_LATE, rows)
             self._unwritten.clear()
 
     def let_go(self, db: sqlite3.Connection) -> None:

@@ -5,13 +5,14 @@ from contextlib import AbstractContextManager, nullcontext
 from heapq import heappop, heappush
 from itertools import count
 
-from livehouse.core.air import Rank
+from livehouse.core.air import CHATTER
 from livehouse.core.calls import LLM
 from livehouse.core.clock import MINUTE_MS, WallMs
 from livehouse.core.errors import SaveError
 from livehouse.core.events import Event
 from livehouse.core.inputs import Answer, HoldCycle, Input
 from livehouse.engine import Engine, Outcome
+from livehouse.engine.schedule import NEVER
 from livehouse.llm.metering import metered_reply
 from livehouse.rules import running_order
 
@@ -68,9 +69,9 @@ class VirtualDriver:
         self.flush()
         agenda = self._agenda
         while True:
-            due: int = self.engine.next_deadline(lazily=True)
-            if agenda and agenda[0][0] < due:
-                due = agenda[0][0]
+            due = agenda[0][0] if agenda else NEVER
+            if due > self.now and (deadline := self.engine.next_deadline(lazily=True)) < due:
+                due = deadline
             if due > until:
                 break
             if due > self.now:
@@ -81,9 +82,10 @@ class VirtualDriver:
                 inputs += arrived
                 if timeline:
                     self.follow(timeline)
-            quiet_until = min(agenda[0][0], until + 1) if agenda else until + 1
+            quiet_until = agenda[0][0] if agenda and agenda[0][0] <= until else until + 1
             self._step(inputs, quiet_until if self.runs_on else 0)
-        self.now = WallMs(max(self.now, until))
+        if until > self.now:
+            self.now = WallMs(until)
         if self.engine.next_deadline() <= self.now:
             self._step(())
 
@@ -99,11 +101,12 @@ class VirtualDriver:
 
     def _air_is_busy_until(self, last_id: int) -> int:
         air = self.engine.world.air
-        awaited = [one for one in running_order.ready(air) if one.id <= last_id or one.worth_lc]
-        if air.slot and any(one.rank > Rank.CHATTER for one in awaited):
-            if any(one.worth_lc or one.tag for one in air.queue):
-                return air.slot.until_wall_ms
-            return self.now + max(1, running_order.wait_ms(air, self.now, min(one.rank for one in awaited)))
+        if air.slot:
+            ranks = [one.rank for one in running_order.ready(air) if one.id <= last_id or one.worth_lc]
+            if ranks and max(ranks) > CHATTER:
+                if any(one.worth_lc or one.tag for one in air.queue):
+                    return air.slot.until_wall_ms
+                return self.now + max(1, running_order.wait_ms(air, self.now, min(ranks)))
         return air.banner.until_wall_ms if air.banner and (air.banners_due or air.test_banners) else 0
 
     def replace_engine(self, engine: Engine) -> None:

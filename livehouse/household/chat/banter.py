@@ -1,5 +1,8 @@
 """Talk that nobody prompted. While someone is there, no silence lasts; with nobody there, it is free."""
 
+from functools import lru_cache
+from itertools import filterfalse
+
 from msgspec import Struct
 
 from livehouse.core.air import CHATTER, NOBODY, TALK, About, Cue, Rank, Segment
@@ -8,7 +11,7 @@ from livehouse.core.dice import Dice
 from livehouse.core.events import Source
 from livehouse.core.numbers import Rules
 from livehouse.core.said import Said
-from livehouse.core.show import Text, emotion_of
+from livehouse.core.show import Show, Text, emotion_of
 from livehouse.core.signals import Queued, Withdrawn
 from livehouse.core.world import Pending
 from livehouse.engine import Mechanic, RequestKind, Step, budget, on, timer
@@ -177,7 +180,7 @@ def _ask(step: Step, state: Banter.State, **details: bool) -> None:
     step.asks.append(Pending(BanterRequest.name, "", state.calls, details=dict(details)))
 
 
-def _wait_for_silence(step: Step, state: Banter.State, rank: Rank = Rank.CHATTER) -> None:
+def _wait_for_silence(step: Step, state: Banter.State, rank: Rank = CHATTER) -> None:
     """With nothing written, it begins early enough for a call to time out."""
     longest_ms = step.rules.longest_silence_ms
     if state.bits:
@@ -215,13 +218,19 @@ def _cues(step: Step, bit: Bit) -> list[Cue]:
     ]
 
 
+@lru_cache(maxsize=64)  # the tests of a suite mostly share a seed
+def _for_two(show: Show, number: int, humans: tuple[str, ...]) -> tuple[DialogueLine, ...]:
+    turns = authored_scene(show, "banter", number, "", humans)
+    return tuple([DialogueLine(speaker=who, emotion="happy", ja=said.ja, en=said.en) for who, said in turns])
+
+
 def _authored(context: BanterContext, number: int) -> tuple[DialogueLine, ...]:
     """Two bits in three are for a pair, when there is one. Pools go in order, to put repeats far apart."""
     show, awake = context.compiled.show, context.awake
-    free = [who for who in awake if who not in context.quarrel] if context.quarrel else awake
+    free = tuple(filterfalse(context.quarrel.__contains__, awake)) if context.quarrel else awake
     is_for_two = len(free) > 1 and number % 3 and not context.solemn
-    if is_for_two and (turns := authored_scene(show, "banter", number - number // 3, "", free)):
-        return tuple([DialogueLine(speaker=w, emotion="happy", ja=s.ja, en=s.en) for w, s in turns])
+    if is_for_two and (lines := _for_two(show, number - number // 3, free)):
+        return lines
     turn = number // 3 if len(free) > 1 and not context.solemn else number
     who, turn = awake[turn % len(awake)], turn // len(awake)
     if context.solemn:

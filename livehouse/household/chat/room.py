@@ -123,8 +123,10 @@ def note_topic(step: Step, topic: str) -> None:
 
 def watching(step: Step) -> int:
     """As the platforms count them. 0 may mean that they do not say."""
-    counts = step.state(Room).counts
-    return sum(one.viewers for one in counts.values() if one.lapses_wall_ms > step.now) if counts else 0
+    viewers = 0
+    for count in step.state(Room).counts.values():
+        viewers += count.viewers if count.lapses_wall_ms > step.now else 0
+    return viewers
 
 
 def is_anyone_there(step: Step) -> bool:

@@ -63,14 +63,15 @@ def prompt(step: Step, context: TalkContext) -> str:
 
 def fitted(step: Step, name: str, **parts: str) -> str:
     """The prompt `name`, with as much of the conversation as there is room for."""
-    template, asleep = step.show.prompts[name], step.world.humans_asleep
-    night = f"\n{step.show.prompts['night'].format().strip()}" if asleep else ""
-    parts |= {"situation": prompting.situation(step), "room": room.mood(step) + night}
-    spare = MAX_PROMPT_CHARS - len(step.compiled.system_prompt("")) - len(template)
+    compiled, asleep = step.compiled, step.world.humans_asleep
+    night = f"\n{compiled.prompt('night')().strip()}" if asleep else ""
+    parts["situation"], parts["room"] = prompting.situation(step), room.mood(step) + night
+    spare = MAX_PROMPT_CHARS - len(compiled.system_prompt("")) - len(step.show.prompts[name])
     if (spare := spare - sum(map(len, parts.values()))) < 0:
         notes = parts["notes"][:spare].rpartition("\n")[0]
         parts["notes"], spare = notes, 0
-    return template.format(conversation=room.transcript(step, min(spare, _TRANSCRIPT_CHARS))[0], **parts)
+    parts["conversation"] = room.transcript(step, min(spare, _TRANSCRIPT_CHARS))[0]
+    return compiled.prompt(name)(**parts)
 
 
 def briefing(step: Step, kind: str, comments: Sequence[Waiting] = ()) -> str:
@@ -143,7 +144,7 @@ def _brief(step: Step, context: TalkContext) -> str:
             facts.append(f"c{number} follows on from an earlier talk.")
         elif is_new(thread):
             facts.append(f"c{number} knows nothing about you yet.")
-    return "\n" + step.show.prompts["brief"].format(brief=" ".join(dict.fromkeys(facts))).rstrip()
+    return "\n" + step.compiled.prompt("brief")(brief=" ".join(dict.fromkeys(facts))).rstrip()
 
 
 def listing(step: Step, comments: Sequence[Waiting]) -> str:
@@ -152,7 +153,7 @@ def listing(step: Step, comments: Sequence[Waiting]) -> str:
         quoted({"id": f"c{n}", "name": step.compiled.called(one.quote.name), "text": one.quote.text})
         for n, one in enumerate(comments, 1)
     ]
-    return step.show.prompts["comments"].format(chats="", comments="\n".join(rows)).rstrip()
+    return step.compiled.prompt("comments")(chats="", comments="\n".join(rows)).rstrip()
 
 
 def fallback(context: TalkContext) -> Talk:

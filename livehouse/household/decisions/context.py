@@ -68,7 +68,7 @@ def prompt(step: Step, context: DecisionContext) -> str:
 
 def _prompt(step: Step, context: DecisionContext, recalled: str, comments: str) -> str:
     me = context.me
-    return step.show.prompts["dog_decision" if me.pet else "decision"].format(
+    return step.compiled.prompt("dog_decision" if me.pet else "decision")(
         situation=prompting.situation(step, context.who),
         hunger=me.hunger,
         energy=me.energy,

@@ -57,7 +57,7 @@ class CueRequest(RequestKind):
         )
 
     def prompt(self, step: Step, context: CueContext) -> str:
-        return step.show.prompts["cue"].format(
+        return step.compiled.prompt("cue")(
             situation=prompting.situation(step, context.who),
             household=prompting.household(step),
             cue=quoted(context.text),

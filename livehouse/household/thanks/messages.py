@@ -50,7 +50,7 @@ class VerdictsRequest(RequestKind):
 
     def prompt(self, step: Step, pending: Pending) -> str:
         viewers = (quoted({"name": tip.name, "message": tip.message}) for tip in _tips(step, pending))
-        return "\n".join([*viewers, step.show.prompts["verdicts"].format()])
+        return "\n".join([*viewers, step.compiled.prompt("verdicts")()])
 
     def fallback(self, pending: Pending) -> Reply:
         passed: tuple[Verdict] = ("ok",)

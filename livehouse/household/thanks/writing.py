@@ -69,17 +69,15 @@ def prompt(step: Step, context: ThanksContext) -> str:
     gifts = context.gifts[:_GIFTS]
     words = [text for gift in gifts for text in (gift.item_id, gift.instead_of, gift.message) if text]
     return (
-        step.show.prompts["thanks"]
-        .format(
+        step.compiled.prompt("thanks")(
             situation=prompting.situation(step),
             household=prompting.household(step),
             memories=prompting.memories(step, context.house_ms, words),
             recent_lines=quoted(context.recent_lines),
             warmth="" if context.solemn else _WARMTH[context.size],
             gifts="\n".join(_gift(step.compiled, gift) for gift in gifts),
-        )
-        .rstrip()
-        + f"\n{step.show.prompts['verdicts'].format()}"
+        ).rstrip()
+        + f"\n{step.compiled.prompt('verdicts')()}"
     )
 
 

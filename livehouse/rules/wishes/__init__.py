@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -42,12 +42,13 @@ class Wishes:
         self._kin = {id: [other for other in words if name in words[other]] for id, name in words.items()}
         # The English patterns know the family by its shipped names, and any one of them will do.
         self._people = re.compile(rf"\b{any_of([fold(role.name.en) for role in show.characters.values()])}\b")
+        self.read = lru_cache(maxsize=16)(self._read)  # a tip's is read as it comes, and again as it buys
 
     def find(self, message: str) -> Wish | None:
         """The first item asked for, or else the first one mentioned and not refused."""
         return self.read(message)[0]
 
-    def read(self, message: str) -> Reading:
+    def _read(self, message: str) -> Reading:
         """The wish, and the items that are refused."""
         text = fold(message := without_emoji_codes(message))
         wish, refused = self._reading(message, text)
