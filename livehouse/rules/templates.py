@@ -10,7 +10,6 @@ def filler(template: str) -> Callable[..., str]:
     prose, fields = [], []
     for text, name, spec, conversion in Formatter().parse(template):
         prose.append(text)
-        fields.append(
-            "{}" if name is None else f"{{}}{{{name}{f'!{conversion}' if conversion else ''}:{spec}}}"
-        )
+        field = f"{name}!{conversion}" if conversion else name
+        fields.append("{}" if name is None else f"{{}}{{{field}:{spec}}}")
     return partial("".join(fields).format, *prose)
