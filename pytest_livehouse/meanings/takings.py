@@ -42,13 +42,18 @@ def is_settled_by_tips(context: ScenarioContext, by: Bound, how: dict[str, Any])
 
 
 def is_what_is_left(context: ScenarioContext, by: Bound, how: dict[str, Any]) -> bool:
-    """What `stays in the balance` is the tips' change, or all that is there."""
+    """What `stays in the balance` may be the tips' change or all that is there, so the two must agree."""
     keys, balance = _by_tip(context), context.world.balance
     change = sum(one.lc for one in context.house.store.ledger() if one.tip_key in keys)
     is_all = "balance" in how and how.keys().isdisjoint({"tip", "surplus"})
     wanted, actual = f"{by} left", f"{balance:,} LC, of which {change:,} is change"
     if is_all and "only" in str(by):
         expect(by.allows(balance), wanted, actual)
+    elif is_all and keys and by.low == by.high and by.allows(change) != by.allows(balance):
+        raise BadInput(
+            f"this may be of the change, which is {change:,} LC, or of the whole balance, {balance:,} LC. "
+            f"Write `the change of {change:,} LC stays in the balance`, or `the balance is {balance:,} LC`."
+        )
     if holds := by.low == by.high and ((bool(keys) and by.allows(change)) or (is_all and by.allows(balance))):
         expect(True, wanted, actual)
     return holds

@@ -14,6 +14,9 @@ UNTOLD = "?"  # it has words, which are not Japanese and not clearly any other l
 
 _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _KANJI = re.compile("[一-鿿]")
+_JAPANESE = re.compile("[ぁ-ヿｦ-ﾟ一-鿿、。]")
+_SENTENCE_WORDS = 3
+_MIXED_MARKERS = 2  # of another language, among English words
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|[¿¡]")
 _NO_WORD = re.compile(r"w+|\w|[^a-z]\w")  # laughter, and the parts of a kaomoji
 _QUOTATION = re.compile(r'".*?"|“.*?”|「.*?」')
@@ -46,7 +49,7 @@ def _is_english(word: str) -> bool:
 def language_in(text: str) -> str:
     """Empty if it has no words. Latin letters are not English until the words show it."""
     if _KANA.search(text):
-        return "ja"
+        return "en" if _only_borrows_japanese(text) else "ja"
     if found := next((code for code, letters in data()["scripts"].items() if re.search(letters, text)), ""):
         return found
     if _KANJI.search(text):
@@ -60,9 +63,18 @@ def language_in(text: str) -> str:
         return likeliest if counts[likeliest] >= min(2, len(words)) else UNTOLD
     if not words:
         return ""
+    if any(count >= _MIXED_MARKERS for code, count in counts.items() if code != "en"):
+        return UNTOLD
     has_names = counts["en"] > 0  # only then does a capital excuse a word
     known = [_is_english(one) for one in words if _is_english(one) or not (has_names and one.istitle())]
     return "en" if sum(known) >= len(known) * (0.5 if counts["en"] else 0.8) else UNTOLD
+
+
+def _only_borrows_japanese(text: str) -> bool:
+    """An English sentence with a word or a name in it: Thank you so much, ももちゃん!"""
+    rest, chars = _JAPANESE.subn(" ", text)
+    words = len(rest.split())
+    return words >= _SENTENCE_WORDS and 2 * words > chars and language_in(rest) == "en"
 
 
 def language_of(line: Line) -> str:

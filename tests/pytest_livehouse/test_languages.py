@@ -41,3 +41,17 @@ def test_the_shipped_english_is_english():
     lines = [en for pools in load_show().lines.values() for pool in pools.values() for _, en in pool]
     texts = [re.sub(r"{\w+}", "John", text) for text in (*lines, *chatter.COMMENTS["en"])]
     assert [text for text in texts if language_in(text) not in ("en", "")] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("Thank you so much, ももちゃん!", "en"),
+        ("What does かわいい mean?", "en"),
+        ("英語では Good night to you と言うんだよ、おやすみなさい", "ja"),
+        ("Thank youだよ", "ja"),
+        ("Hello, thank you and muchas gracias a todos", "?"),
+    ],
+)
+def test_mixed_text_goes_by_its_sentence_or_is_untold(text, lang):
+    assert language_in(text) == lang
