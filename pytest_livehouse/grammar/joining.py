@@ -14,6 +14,8 @@ UNKNOWN = "unknown"
 
 _LISTS = "who viewer item option action stat text effect room emotion lang amount abuse weather"
 _SPANS = ("span", "after", "within", "ago")
+_WAYS = ("up", "down", "better", "worse")
+_SCORE = re.compile(r"\w+ ?(?:-|to) ?\w+")
 _TWO_KANJI = re.compile("[一-龥]{2}")
 _AFTER_A_NOUN = re.compile("$|[^ぁ-ん]|[がはをにのもでだとへ]|する|され|し[たてなま]")
 _NAME_WITH_HONORIFIC = re.compile("[ぁ-ん]{2,6}(?:さん|くん|ちゃん)")
@@ -21,7 +23,10 @@ _NAME_WITH_HONORIFIC = re.compile("[ぁ-ん]{2,6}(?:さん|くん|ちゃん)")
 
 def joined(tokens: list[Token], checking: bool) -> list[Token]:
     tokens = _unknown_compounds(tokens) if checking else tokens
-    for join in (_without_shika, _without_zuni, _unknowns, _spans, _crowds, _shortfalls, _options, _lists):
+    for join in (
+        _without_shika, _without_zuni, _neither, _unknowns, _spans, _crowds, _shortfalls, _scores,
+        _options, _lists,
+    ):  # fmt: skip
         tokens = join(tokens)
     refuse_objectionable(tokens, checking)
     tokens = focused(in_context(tokens, checking), checking)
@@ -39,6 +44,48 @@ def _without_zuni(tokens: list[Token]) -> list[Token]:
     """ずに denies the verb before it, and then begins another clause."""
     parted = [Token("ず", {"not": True}), Token("に", {"and": True, FILLER: True})]
     return [part for token in tokens for part in (parted if token.text == "ずに" else [token])]
+
+
+def _neither(tokens: list[Token]) -> list[Token]:
+    """To go neither up nor down, 増えも減りもしない, is not to change."""
+    ways = [
+        at for at, one in enumerate(tokens) if one.senses.get("trend") in _WAYS and FILLER not in one.senses
+    ]
+    if len(ways) != 2 or not any("not" in one.senses for one in tokens):
+        return tokens
+    first, second = ways
+    between = tokens[first + 1 : second]
+    is_a_pair = any(one.text == "も" or "or" in one.senses for one in between)
+    if not is_a_pair or not all(one.senses.keys() & {FILLER, "or"} for one in between):
+        return tokens
+    if tokens[first].senses["trend"] == tokens[second].senses["trend"]:
+        return tokens
+    return [*tokens[:first], Token(tokens[first].text, {"trend": "change"}), *tokens[second + 1 :]]
+
+
+def _scores(tokens: list[Token]) -> list[Token]:
+    """`wins 2-1`, `by two votes to one` and 2対1 give no range."""
+    numbers = [at for at, one in enumerate(tokens) if "bound" in one.senses]
+    if not numbers or not any(one.senses.keys() & {"win", "lose"} for one in tokens):
+        return tokens
+    first, last = numbers[0], numbers[-1]
+    one, other = tokens[first].senses["bound"], tokens[last].senses["bound"]
+    is_joined = tokens[last - 1].text == "対" or tokens[last].text.startswith("to ")
+    if len(numbers) == 2 and is_joined and one.low == one.high and other.low == other.high:
+        score = one.low, other.low
+    elif (
+        len(numbers) == 1
+        and _SCORE.fullmatch(str(one))
+        and not any("vote" in t.senses for t in tokens[last:])
+    ):
+        score = one.low, one.high
+    else:
+        return tokens
+    return [
+        *tokens[:first],
+        Token(tokens[first].text, {"score": tuple(map(int, score))}),
+        *tokens[last + 1 :],
+    ]
 
 
 def _unknown_compounds(tokens: list[Token]) -> list[Token]:

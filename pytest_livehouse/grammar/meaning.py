@@ -15,7 +15,7 @@ F = TypeVar("F", bound=Callable[..., None])
 _VALUED = (
     "who other viewer item action room stat state emotion scene happening size effect lang "
     "platform gift fault duplicate kind text amount money bound delta target passage times crowd "
-    "span time date tier sound level trend than topic option nth weather longer shorter every"
+    "span time date tier sound level trend than topic option nth weather longer shorter every score"
 )
 VALUED = frozenset(_VALUED.split())
 # And a check must take these. It may leave `who`, if it is of the household as a whole.

@@ -46,6 +46,7 @@ _TAKES_PART = re.compile(
     "thank|talk|speak|say|said|repl|answer|greet|(?:is|are)(?:thanked|answered|greeted)(?!by)"
     "|から|[がは](?:しゃべ|喋|話[すし]|.*(?:を言[ういっ]|をす|をし))"
 )
+_SIDES = {"since": "after", "以降": "after", "以後": "after", "以前": "before"}
 _FOR_WHOM = re.compile("のため|用|に|へ")
 
 
@@ -84,7 +85,7 @@ def _takes_money_out(tokens: list[Token], at: int) -> bool:
 
 
 def _senses(tokens: list[Token], at: int, checking: bool) -> Senses:
-    of_checks = [_of_claims, _of_people, _of_the_screen, _of_things] * checking
+    of_checks = [_of_deadlines, _of_claims, _of_people, _of_the_screen, _of_things] * checking
     for settle in (*[_of_a_quoted_name] * checking, _of_small_words, _of_time, _of_money, *of_checks):
         if (senses := settle(tokens, at)) is not None:
             return senses
@@ -202,6 +203,28 @@ def _of_time(tokens: list[Token], at: int) -> Senses | None:
     return None
 
 
+def _side_of(tokens: list[Token], at: int) -> tuple[str, range]:
+    """Which side of the time in this place is meant, and the places of the words that say so."""
+    if "time" not in near(tokens, at).senses or "meal" in tokens[at].senses:
+        return "", range(0)
+    last = near(tokens, at - 1)
+    if last.text == "later than" and near(tokens, at - 2).text in ("no", "not"):
+        return "by", range(at - 2, at)
+    if last.text.isascii() and (side := last.senses.get("order") or _SIDES.get(last.text)):
+        return side, range(at - 1, at)
+    end = at + 1 + (near(tokens, at + 1).text in ("より", "よりも", "の"))
+    word = near(tokens, end)
+    side = not word.text.isascii() and (word.senses.get("order") or _SIDES.get(word.text))
+    return (side, range(at + 1, end + 1)) if side else ("", range(0))
+
+
+def _of_deadlines(tokens: list[Token], at: int) -> Senses | None:
+    if side := _side_of(tokens, at)[0]:
+        return tokens[at].senses | {"time_side": side}
+    is_taken = any(at in _side_of(tokens, time)[1] for time in range(at - 2, at + 3))
+    return {FILLER: True} if is_taken else None
+
+
 def _of_money(tokens: list[Token], at: int) -> Senses | None:
     (text, senses), following = tokens[at], near(tokens, at + 1)
     if senses.get("trend") == "change" and "+" in following.text:
@@ -255,6 +278,12 @@ def _of_people(tokens: list[Token], at: int) -> Senses | None:
         return {ASIDE: True}  # and not as a banner reads
     if {"wake", FILLER} <= senses.keys() and any_has(tokens[:at], "asleep", "lasting"):
         return {"wake": True}  # here 起きる is not to happen
+    if (
+        text == "last"
+        and any_has(tokens, "action", "wake")
+        and (is_last(tokens, at) or following.text == "to")
+    ):
+        return {"last": True}  # and not how long it lasts
     if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:
         return {"awake": True}
     if text in ("full", "whole") and "name" in following.senses:

@@ -15,6 +15,7 @@ from pytest_livehouse.grammar.lexicon import Period, Several
 from pytest_livehouse.grammar.meaning import REST, meanings
 from pytest_livehouse.grammar.moments import is_a_state, moment_of, require_earlier, side_of
 from pytest_livehouse.grammar.parsing import Clause
+from pytest_livehouse.grammar.quantities import Senses
 
 COUNTS = frozenset({"bound", "times", "crowd"})
 
@@ -45,7 +46,11 @@ def check(context: ScenarioContext, clause: Clause) -> None:
         if "meal" in senses and senses.keys() >= {"who", "action"} and "option" not in senses:
             narrowing.enter_context(context.looking_at(partial(_is_at, senses["meal"])))
         _refuse_what_lingers(context, clause)
-        _check_each(context, clause)
+        try:
+            _check_each(context, clause)
+        except Mismatch:
+            _refuse_again_of_the_first(context, clause)
+            raise
     if "not" not in senses and senses.keys().isdisjoint(COUNTS):
         _check_its_history(context, affirmed)
 
@@ -61,6 +66,14 @@ def _refuse_what_lingers(context: ScenarioContext, clause: Clause) -> None:
         with suppress(Mismatch):
             _check_each(context, clause.without("not"))
             raise BadInput("this has aired, and only of a banner can it be told whether it is still there")
+
+
+def _refuse_again_of_the_first(context: ScenarioContext, clause: Clause) -> None:
+    if clause.senses.keys() >= {"not", "again"} and clause.meaning.heeds.isdisjoint({"again", REST}):
+        try:
+            require_earlier(context, partial(_check_each, context, clause.without("not")))
+        except Mismatch:
+            raise BadInput("it has happened since the When, for the first time. Write `only once`.") from None
 
 
 def _is_at(time: int, house_ms: int) -> bool:
@@ -115,7 +128,7 @@ def _check_each(context: ScenarioContext, clause: Clause) -> None:
         expect(senders >= senses["heads"], f"{senses['heads']} viewers", f"{senders} in the scenario")
     if senses.keys() & {SOLE, EXCEPT}:
         _check_its_kind(context, clause)
-    elif AMONG in senses and senses.keys().isdisjoint(_ALL_TOGETHER):
+    elif AMONG in senses and not _is_of_all_together(senses):
         _check_each_message(context, clause)
     elif _is_of_each_sender(context, clause):
         _check_each_message(context, clause.without("all").along_with(AMONG, Among("sender", 1, None, True)))
@@ -123,6 +136,12 @@ def _check_each(context: ScenarioContext, clause: Clause) -> None:
         check_as_said(context, clause.along_with("viewer", Several(they)))
     else:
         check_as_said(context, clause)
+
+
+def _is_of_all_together(senses: Senses) -> bool:
+    """`each is thanked twice` counts for each."""
+    is_for_each = not senses.keys().isdisjoint({"each", "all", "every_one", "heads"})
+    return not senses.keys().isdisjoint(_ALL_TOGETHER - {"times"} if is_for_each else _ALL_TOGETHER)
 
 
 def _all_of_them(context: ScenarioContext, clause: Clause) -> tuple[str, ...]:
@@ -141,13 +160,13 @@ def _is_of_each_sender(context: ScenarioContext, clause: Clause) -> bool:
     senses, meaning = clause.senses, clause.meaning
     is_of_both = "heads" in senses and not any(isinstance(one, Several) for one in senses.values())
     is_of_each = "every_one" in senses or (is_of_both and "viewer" not in senses)
-    if not is_of_each or "viewer" not in meaning.heeds or "all" in meaning.heeds:
+    if not is_of_each or "viewer" not in meaning.heeds or ("all" in meaning.heeds and "times" not in senses):
         return False
     is_of_the_cast = isinstance(senses.get("who"), Several) and (
         "who" in meaning.parameters or "viewer" in senses
     )
     senders = {one.viewer_key for one in context.sent[context.first_sent :]}
-    return len(senders) > 1 and not is_of_the_cast and senses.keys().isdisjoint({*_ALL_TOGETHER, AMONG})
+    return len(senders) > 1 and not is_of_the_cast and AMONG not in senses and not _is_of_all_together(senses)
 
 
 def _check_each_message(context: ScenarioContext, clause: Clause) -> None:

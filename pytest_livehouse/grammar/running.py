@@ -8,6 +8,7 @@ from livehouse.core.events import CycleStarted, SceneStarted
 from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.calling import do
+from pytest_livehouse.grammar.deadlines import check_bounded, is_bounded
 from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.lexicon import Period, Several
 from pytest_livehouse.grammar.moments import is_a_state
@@ -54,11 +55,13 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
     began_ms = context.house.house_ms if "after" in senses else 0
     if "after" in senses:
         time_passes(context, senses["after"])
-    if "till" in senses and clause.meaning.checks and "time" not in clause.meaning.allows:
+    is_timed = "time" in senses and "time" not in clause.meaning.allows
+    bounded = is_timed and clause.meaning.checks and "awaited" not in senses and is_bounded(context, senses)
+    if is_timed and not bounded and "till" in senses and clause.meaning.checks:
         time = senses["time"]
         time_comes(context, time.hours[0] if isinstance(time, Period) else time, eve_of=True)
         senses = clause.without("time").senses | ({} if "not" in senses else {"always": True})
-    elif "time" in senses and "time" not in clause.meaning.allows:
+    elif is_timed and not bounded:
         time_comes(context, senses["time"])
     lasting = senses.get("span") if "span" not in clause.meaning.allows else None
     clause = clause._replace(senses=introduced(context, senses, clause.meaning))
@@ -70,6 +73,8 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
             if "ago" in senses:
                 with context.keeping_forced():
                     time_passes(context, senses["ago"])
+        elif bounded:
+            check_bounded(context, clause)
         elif "awaited" in senses:
             _await(context, clause)
         elif lasting and "not" not in senses:
@@ -96,6 +101,8 @@ def _refuse_misreading(clause: Clause, pets: tuple[str, ...]) -> None:
             "a thing cannot be checked as a place, a speaker or a listener. "
             "Write `thanks for the kotatsu`, `talks about the kotatsu` or `uses the kotatsu`."
         )
+    if "time_side" in senses and ("time" in clause.meaning.allows or senses.keys() & {"span", "within"}):
+        raise BadInput(f"`{senses['time_side']}` a time cannot be checked here. Give the time itself.")
     if "tomorrow" in senses and "happening" in senses:
         raise BadInput("give the date itself, as in `it is 4 February`")
     if "total" in senses and is_shared and not clause.meaning.checks:

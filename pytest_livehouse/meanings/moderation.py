@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import BannerShown, Blocked, Heard, Line
+from livehouse.core.events import BannerShown, Blocked, CommentBlocked, Heard, Line
 from livehouse.core.inputs import Comment, Tip
 from livehouse.engine.verdicts import REASON
 from pytest_livehouse.context import ScenarioContext, expect, listed, mentions
@@ -43,14 +43,27 @@ def is_blocked(
     kinds = [event.what for event in context.events(Blocked)]
     wanted = {"name"} if name else {"comment", "tip_message"} if comment or viewer or text else set(kinds)
     expect(wanted & set(kinds), "something that the gate blocks", listed(kinds, "nothing was blocked"))
-    reasons = {event.reason for event in context.events(Blocked)}
+    reasons = blocked_for(context, "" if name else viewer)
+    expect(reasons, f"words of {viewer}'s that are blocked", "only someone else's were")
     if (abuse := {"email": "personal"}.get(how.get("abuse", ""), how.get("abuse"))) in _REASONS:
         expect(reasons & {abuse, REASON}, f"something blocked as {abuse}", listed(sorted(reasons)))
+    elif "insult" in how:
+        expect(reasons - {"link", "personal"}, "something blocked as abuse", listed(sorted(reasons)))
     if (viewer or text) and not name:
         words = text or _words_from(context, viewer)
         is_judged = any(event.reason == REASON for event in context.events(Blocked))
         heard = [one.comment.text for one in context.events(Heard) if not is_judged] + dialogue.aired(context)
         expect(not any(mentions(one, [words]) for one in heard), f"{words!r} blocked", "it passed")
+
+
+def blocked_for(context: ScenarioContext, viewer: str = "") -> set[str]:
+    """The reasons, for all that was blocked or for one viewer's comments. A blocked tip names nobody."""
+    sender = context.latest_from(viewer) if viewer not in ("", STRANGER) else None
+    if sender is None or any(
+        isinstance(one, Tip) and one.viewer_key == sender.viewer_key for one in context.sent
+    ):
+        return {event.reason for event in context.events(Blocked)}
+    return {event.reason for event in context.events(CommentBlocked) if event.viewer_key == sender.viewer_key}
 
 
 @checks(

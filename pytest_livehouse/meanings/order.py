@@ -3,8 +3,9 @@
 from math import inf
 from typing import Any
 
+from livehouse.core.clock import clock_time
 from livehouse.core.errors import BadInput
-from livehouse.core.events import BannerShown, ItemGained, Line, SceneStarted
+from livehouse.core.events import Acted, BannerShown, ItemGained, Line, SceneStarted
 from livehouse.core.inputs import MICROS, Comment, Tip
 from livehouse.engine.streaks import whole_tip
 from pytest_livehouse.context import Message, ScenarioContext, expect, listed, words_of
@@ -63,6 +64,33 @@ def comes_first(context: ScenarioContext, than: Rival | None = None, **one: Any)
         f"it comes {'after' if is_later else 'before'} {than or 'the others'}",
         listed((words_of(line) for line in context.events(Line) if line.comment or line.tip_key), "no line"),
     )
+
+
+@checks("who action|wake first|last", "Sara is the first to fall asleep", "ジョンが最後に起きる")
+def acts_first(context: ScenarioContext, who: str, action: str = "", last: bool = False) -> None:
+    """Since the latest When. To be the last, all the others must have done it."""
+    show, lately = context.factory.show, set(context.events(Acted))
+    began: dict[str, int] = {}
+    was: dict[str, str] = {}
+    for deed in context.events(Acted, ever=True):
+        is_it = (
+            deed.action == action and deed.started
+            if action
+            else was.get(deed.character) == "sleep" != deed.action
+        )
+        if is_it and deed in lately:
+            began.setdefault(deed.character, deed.house_ms)
+        was[deed.character] = deed.action
+    actual = listed((f"{context.name_of(one)} at {clock_time(ms)}" for one, ms in began.items()), "nobody")
+
+    def leads(others: set[str]) -> bool:
+        times = [began.get(one, inf) for one in others - {who}]
+        return who in began and all(ms < began[who] if last else ms > began[who] for ms in times)
+
+    able = set(show.actions[action].who if action else show.characters)
+    if who in show.humans and leads(able) != leads(able - set(show.pets)):
+        raise BadInput(f"that depends on whether pets count: {actual}. Say whom they are before or after.")
+    expect(leads(able), f"{context.name_of(who)} {'last' if last else 'first'}", actual)
 
 
 def _arrives_first(context: ScenarioContext, item: str, rival: str | None, is_later: bool) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Blocked, Heard, Line
+from livehouse.core.events import Heard, Line
 from livehouse.core.inputs import Comment, Gesture
 from pytest_livehouse.context import (
     Message,
@@ -19,6 +19,7 @@ from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.lines import about, said_by, told
 from pytest_livehouse.meanings.memory import remembers
+from pytest_livehouse.meanings.moderation import blocked_for
 from pytest_livehouse.meanings.play import await_welcomes
 from pytest_livehouse.reasons import why_no_reply
 from pytest_livehouse.steps import comments, tips
@@ -75,7 +76,7 @@ def replies(
     if not any(isinstance(one, Comment) for one in context.sent) and context.sent and not (viewer or lang):
         return reacts(context, who)
     context.await_replies()
-    if abuse and not negated and not context.events(Blocked):
+    if abuse and not negated and not blocked_for(context, viewer):
         raise BadInput("whether words are abusive cannot be checked. Give them in quotation marks.")
     lines = (
         comments.replies_to(context, viewer) if viewer else [line for _, line in comments.replies(context)]

@@ -203,7 +203,7 @@ def has_votes(context: ScenarioContext, options_: Any = (), viewer: str = "", **
 
 
 @checks(
-    "option win|outcome|lose [vote buy win outcome bound delta]; vote option buy",
+    "option win|outcome|lose [vote buy win outcome bound delta score]; vote option buy",
     "curry wins the vote",
     "「カレー」が投票で勝つ",
 )
@@ -212,6 +212,7 @@ def wins(
     option: str,
     bound: Bound | None = None,
     delta: Bound | None = None,
+    score: tuple[int, ...] = (),
     lose: bool = False,
     now: bool = False,
 ) -> None:
@@ -229,9 +230,13 @@ def wins(
     )
     if bound:
         expect_within(bound, poll.counts[poll.winner], "votes")
+    most, second, *_ = sorted(poll.counts.values(), reverse=True)
+    fewer = poll.counts[_option(poll, option)] if lose else second
     if delta:
-        most, second, *_ = sorted(poll.counts.values(), reverse=True)
-        expect_within(delta, most - (poll.counts[_option(poll, option)] if lose else second), "votes between")
+        expect_within(delta, most - fewer, "votes between")
+    if score:  # a loss is told either way round
+        holds = score == (most, fewer) or (lose and score == (fewer, most))
+        expect(holds, "{} to {}".format(*score), f"{most} to {fewer}")
 
 
 @checks("option leading [vote]", "curry is in the lead", "カレーがリードしている")
