@@ -115,6 +115,8 @@ class Engine:
         self._uncommitted: list[_Order] = []
         self._in_stretch = False
         self._stale = False
+        if not store.is_scratch:  # whose open transaction is how it is emptied again
+            store.rollback()
         self._load()
         self._opened_seq = self.world.seq
         if store.behind:

@@ -193,3 +193,18 @@ def test_a_recording_is_made_on_request_and_then_replayed(project, anthropic_fak
 
 def hash_in(result):
     return next(line.split()[-1] for line in result.outlines if " hash " in line)
+
+
+def test_the_stock_steps_act_on_the_house_as_a_conftest_has_wrapped_it(project):
+    project.write(
+        "features/conftest.py",
+        """
+        import pytest
+
+        @pytest.fixture
+        def house(house):
+            house.grant(lc=700)
+            return house
+        """,
+    )
+    project.play("When Mika tips ¥1\nThen the balance is 701 LC\n").assert_outcomes(passed=1)
