@@ -7,13 +7,14 @@ from livehouse.core.clock import CYCLE_MS, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS
 from livehouse.core.errors import BadInput
 from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.grammar.lexicon import Period
-from pytest_livehouse.grammar.moments import is_a_state
+from pytest_livehouse.grammar.moments import is_of_the_present
 from pytest_livehouse.grammar.parsing import Clause
 from pytest_livehouse.grammar.qualifying import check
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.meanings.waiting import time_comes
 
 _AWAITED_MS = 6 * HOUR_MS  # for what comes `after` a time
+_CLOSE_MS = 30 * MINUTE_MS  # `just before` or `just after` one
 
 
 def _side(senses: Senses) -> str:
@@ -60,23 +61,27 @@ def check_bounded(context: ScenarioContext, clause: Clause) -> None:
     if is_past and ((side == "until" and not is_denied) or _is_of_the_present(context, clause)):
         raise BadInput(f"{time} has gone by, and this can be checked only as it is now. Check it sooner.")
     last_ms = {"at": at_ms + DAY_MS // 2, "by": at_ms + MINUTE_MS}.get(side, at_ms)
-    _check_in(context, clause, lambda ms: ms < last_ms, f"{side} {time}")
+    first_ms = at_ms - _CLOSE_MS if "closely" in clause.senses else 0
+    _check_in(context, clause, range(first_ms, last_ms).__contains__, f"{side} {time}")
 
 
 def _check_after(context: ScenarioContext, clause: Clause, at_ms: int) -> None:
     house, clause, when = context.house, clause.without("time"), f"after {clock_time(at_ms)}"
+    view = range(at_ms, at_ms + (_CLOSE_MS if "closely" in clause.senses else DAY_MS + 1))
+    if "since" in clause.senses and _is_of_the_present(context, clause):
+        raise BadInput("this can be checked only as it is now. Say what has happened since then.")
     if at_ms >= house.house_ms:
         if "not" in clause.senses:
             raise BadInput(f"no time has passed {when}, so this shows nothing. Let some pass in a When.")
         _wait(context, at_ms)
         while house.house_ms < at_ms + _AWAITED_MS and not _is_of_the_present(context, clause):
             try:
-                return _check_in(context, clause, at_ms.__le__, when)
+                return _check_in(context, clause, view.__contains__, when)
             except Mismatch:
                 house.run_cycles()
         if house.house_ms > at_ms + CYCLE_MS and _is_of_the_present(context, clause):
             raise Mismatch(f"that {when}", f"it was not so until {clock_time(house.house_ms)}")
-    _check_in(context, clause, at_ms.__le__, when)
+    _check_in(context, clause, view.__contains__, when)
 
 
 def _wait(context: ScenarioContext, until_ms: int) -> None:
@@ -94,8 +99,4 @@ def _check_in(context: ScenarioContext, clause: Clause, is_in_view: Callable[[in
 
 
 def _is_of_the_present(context: ScenarioContext, clause: Clause) -> bool:
-    """It holds with no event, or fails without asking for one."""
-    had_looked, context.looked_back = context.looked_back, False
-    is_state = is_a_state(context, partial(check, context, clause.without("not"))) or not context.looked_back
-    context.looked_back |= had_looked
-    return is_state
+    return is_of_the_present(context, partial(check, context, clause.without("not")))

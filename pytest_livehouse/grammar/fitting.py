@@ -28,7 +28,8 @@ _NOTED = (
     "always", "wage", "alike", "alert", "every_one", "till", "later", "lasting", "begins", "degree",
     "about", "credited", "going", "gained", "instead", "handled", "one_line",
     "per_cycle", "resumed", "plural", "asking", "definite",
-    "showing", "as_yet", "gifted", "place", "party", "added", "surplus", "time_side", "insult",
+    "showing", "as_yet", "gifted", "place", "party", "added", "surplus",
+    "time_side", "insult", "since", "today",
 )  # fmt: skip
 _DOING = {"send", "say", "comment", "tip", "amount", "gesture", "vote", "visit"}
 _SPEAKING = {"say", "thank", "reply", "remember", "greet", "sorry", "react", "drowsy", "diary", "chatter"}

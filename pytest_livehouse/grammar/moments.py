@@ -23,6 +23,14 @@ def is_a_state(context: ScenarioContext, check: Check) -> bool:
     return _holds(context, check, 0, 0)
 
 
+def is_of_the_present(context: ScenarioContext, check: Check) -> bool:
+    """It holds with no event, or fails without asking for one."""
+    had_looked, context.looked_back = context.looked_back, False
+    is_state = is_a_state(context, check) or not context.looked_back
+    context.looked_back |= had_looked
+    return is_state
+
+
 def first_holds(context: ScenarioContext, check: Check, first: int) -> int:
     """The place just after the event that first makes it hold."""
     places = range(first, len(context.factory.events) + 1)

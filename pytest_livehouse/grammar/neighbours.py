@@ -85,7 +85,7 @@ def _takes_money_out(tokens: list[Token], at: int) -> bool:
 
 
 def _senses(tokens: list[Token], at: int, checking: bool) -> Senses:
-    of_checks = [_of_deadlines, _of_claims, _of_people, _of_the_screen, _of_things] * checking
+    of_checks = [_of_deadlines, _of_links, _of_claims, _of_people, _of_the_screen, _of_things] * checking
     for settle in (*[_of_a_quoted_name] * checking, _of_small_words, _of_time, _of_money, *of_checks):
         if (senses := settle(tokens, at)) is not None:
             return senses
@@ -220,9 +220,24 @@ def _side_of(tokens: list[Token], at: int) -> tuple[str, range]:
 
 def _of_deadlines(tokens: list[Token], at: int) -> Senses | None:
     if side := _side_of(tokens, at)[0]:
-        return tokens[at].senses | {"time_side": side}
+        return (
+            tokens[at].senses
+            | {"time_side": side}
+            | ({"since": True} if near(tokens, at - 1).text == "since" else {})
+        )
     is_taken = any(at in _side_of(tokens, time)[1] for time in range(at - 2, at + 3))
     return {FILLER: True} if is_taken else None
+
+
+def _of_links(tokens: list[Token], at: int) -> Senses | None:
+    (text, senses), later = tokens[at], tokens[at + 1 :]
+    if text in ("right after", "straight after") and any_has(
+        later, "item", "action", "scene", "who", "viewer"
+    ):
+        return {"and": True, "pivot": True, "order": "after"}
+    if text == "because" and any(one.text in ("own", "owns", "have", "has") for one in later):
+        return {"and": True, "link": True}  # or what they have would be taken for what they buy
+    return senses | {"today": True} if text in ("today", "今日") else None
 
 
 def _of_money(tokens: list[Token], at: int) -> Senses | None:

@@ -1,5 +1,6 @@
 """Finds the meaning of each clause. Every word must be accounted for, and a tie is an error."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 from itertools import chain
@@ -25,6 +26,7 @@ from pytest_livehouse.grammar.pronouns import (
 )
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.grammar.rewording import (
+    LINKS,
     among_viewers,
     in_order,
     occasions,
@@ -44,6 +46,8 @@ _EVENTS = frozenset(
     | {"chatter", "buy", "project", "holiday", "title"}
 )
 _BINDING = QUALIFIERS | {ASIDE, "claim", "decisive", "untestable", "together", "first", "last", "stay"}
+_CLOSELY = re.compile(r"\b(?:just|right|straight|shortly|soon) (?:after|before)\b|直[後前]")
+_JUST_NOW = re.compile(r"\b(?:has|have) just\b")
 _CARRIED = ("who", "viewer", "item", "stat", "love", "balance")
 _SPOKEN_OF = ("tip", "comment", "reply", "vote", "streak", "fund")  # which a check need not name again
 _SHARED = (
@@ -81,6 +85,7 @@ class Clause(NamedTuple):
     meaning: Meaning
     senses: Senses
     order: "tuple[str, Clause] | None" = None  # "before" or "after", and what
+    link: "tuple[str, Clause] | None" = None  # how it gives the time or the cause of that one
 
     def without(self, *names: str) -> "Clause":
         return self._replace(senses={name: one for name, one in self.senses.items() if name not in names})
@@ -119,6 +124,8 @@ def _cuts(text: str, show: Show, viewers: tuple[str, ...], newcomers: bool) -> l
 def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) -> tuple[Clause, ...]:
     """As `read`, but a check that fails for one word is refused by that word."""
     clauses = read(text, keyword, show, talk, table)
+    if keyword == "then" and clauses:
+        clauses = _with_closeness(clauses, cuts_of(text, keyword, show, talk)[0])
     if not (clauses or table):
         _refuse_pronoun(text, keyword, show, talk)
     cut = cuts_of(text, keyword, show, talk)[0] if keyword == "then" and not (clauses or table) else []
@@ -129,6 +136,16 @@ def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) 
                 f"{token.text.strip()!r} cannot be checked here. Leave it out, or say it another way."
             )
     return clauses
+
+
+def _with_closeness(clauses: tuple[Clause, ...], cut: list[Token]) -> tuple[Clause, ...]:
+    """`right after` says more than `after`, and `has just` more than `has`."""
+    words = " ".join(one.text for one in cut if "text" not in one.senses)
+    close = (
+        [one for one in clauses if one.order or "time_side" in one.senses] if _CLOSELY.search(words) else []
+    )
+    close += clauses[:1] if _JUST_NOW.search(words) else ()
+    return tuple(one.along_with("closely", True) if one in close else one for one in clauses)
 
 
 def _refuse_pronoun(text: str, keyword: str, show: Show, talk: Talk) -> None:
@@ -231,7 +248,7 @@ class _Parser:
             if self._keyword == "then" and _is_an_adjunct(tokens, start, end):
                 continue
             if clause := self._clause(tokens[start:end], talk, self._verb_after(end) | subject):
-                is_whole = all(FILLER in token.senses for token in tokens[end + 1 :])
+                is_whole = _says_nothing(tokens[end + 1 :])
                 heeded = ("beforehand", "gifted", *["by_then"] * ("credited" in clause.senses))
                 if is_whole and any_has(tokens[end + 1 :], *heeded):
                     continue  # 持って|いた, 買って|もらう
@@ -243,11 +260,12 @@ class _Parser:
                     and "item" in clause.meaning.heeds
                 ):
                     return clause, clause.along_with("item", item)  # shows her name and the piano
-                doers = {name: value for name, value in clause.senses.items() if name in _SHARED}
+                shared = _CARRIED if tokens[end].text == "because" else _SHARED  # a reason has its own verb
+                doers = {name: value for name, value in clause.senses.items() if name in shared}
                 if "viewer" not in doers and clause.senses.keys() & TRAITS and "crowd" not in clause.senses:
                     doers["viewer"] = SAME_VIEWER
                 if rest := self.clauses(end + 1, talk.after(clause.senses), doers):
-                    return (clause, *rest)
+                    return _joined(clause, tokens[end], rest) if self._keyword == "then" else (clause, *rest)
                 if is_whole:
                     return (clause,)
         self._dead_ends.add(start)
@@ -329,9 +347,30 @@ class _Parser:
         return plural_referents(pronoun, talk.mentions, self._show, self._keyword)
 
 
+def _joined(clause: Clause, joiner: Token, rest: tuple[Clause, ...]) -> tuple[Clause, ...]:
+    """What gives a time or a cause is checked after the other. In Japanese it is written first."""
+    (following, *others), kind = rest, LINKS.get(joiner.text)
+    if not kind and "soon" in following.senses and not joiner.text.isascii():  # けんかしてすぐ仲直りする
+        return clause, following._replace(order=("after", clause)), *others
+    if not kind:
+        return clause, *rest
+    main, minor = (clause, following) if joiner.text.isascii() else (following, clause)
+    return main, minor._replace(link=("cause" if _is_a_reason(joiner, main) else kind, main)), *others
+
+
+def _is_a_reason(joiner: Token, main: Clause) -> bool:
+    return joiner.text == "as" and "at_once" not in main.senses
+
+
 def _is_placed(referents: Senses, senses: Senses) -> bool:
     """What is said of the whole house may be said of one of the cast, and never of a viewer."""
     return "who" in referents or ("viewer" in referents and senses.get("viewer") == referents["viewer"])
+
+
+def _says_nothing(tokens: list[Token]) -> bool:
+    """Each word of `they have one` can be passed over, and not all of them together."""
+    is_a_clause = any_has(tokens, "pronoun") and any_has(tokens, "own")
+    return not is_a_clause and all(FILLER in token.senses for token in tokens)
 
 
 def _bare_item(tokens: list[Token]) -> Any:

@@ -22,7 +22,7 @@ COUNTS = frozenset({"bound", "times", "crowd"})
 _ANSWERS = frozenset({"reply", "thank", "greet"})
 _ALL_TOGETHER = COUNTS | {"total", "together", "singly", "part", "than", "first", "last", "rest", "else"}
 _SOON_S = 15
-_SOON_MS = CYCLE_MS * 3 // 2  # the next cycle, and what it puts on air
+SOON_MS = CYCLE_MS * 3 // 2  # the next cycle, and what it puts on air
 _ON_TIME_MINUTES = 20
 
 
@@ -52,7 +52,7 @@ def check(context: ScenarioContext, clause: Clause) -> None:
             _refuse_again_of_the_first(context, clause)
             raise
     if "not" not in senses and senses.keys().isdisjoint(COUNTS):
-        _check_its_history(context, affirmed)
+        _check_its_history(context, affirmed.without("soon") if clause.order else affirmed)
 
 
 def _refuse_what_lingers(context: ScenarioContext, clause: Clause) -> None:
@@ -97,7 +97,7 @@ def _check_its_history(context: ScenarioContext, clause: Clause) -> None:
 
 def _check_its_promptness(context: ScenarioContext, clause: Clause) -> None:
     senses, holds = clause.senses, partial(_check_each, context, clause)
-    limit_ms, limit = max(context.since_house_ms, context.sent_house_ms) + _SOON_MS, "by the next cycle"
+    limit_ms, limit = max(context.since_house_ms, context.sent_house_ms) + SOON_MS, "by the next cycle"
     if context.sent and (senses.keys() & _ANSWERS or "later" in senses):
         limit_ms = context.sent_house_ms + _SOON_S * SECOND_MS * context.world.time_scale
         limit = f"within {_SOON_S} seconds"

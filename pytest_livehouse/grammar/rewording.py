@@ -11,6 +11,11 @@ from pytest_livehouse.grammar.quantities import Senses
 Cut = list[Token]
 
 _AND, _NOT = Token("and", {"and": True}), Token("not", {"not": True})
+_LINK: Senses = {"and": True, "link": True}
+# The words that make one clause the time of another, or its cause.
+LINKS = dict.fromkeys(("while", "間に", "あいだに", "うちに"), "while") | {"as soon as": "soon"}
+LINKS |= dict.fromkeys(("when", "as", "とき", "時に"), "when")
+LINKS |= dict.fromkeys(("because", "ので", "から"), "cause")
 _PERSON = {"viewer", "someone", "crowd", "regular", "newcomer", "many", "bot"}
 _OF_A_PERSON = _PERSON | {FILLER, "else", "lang", "named"}
 _TELLING = {"say", "comment", "question", "ask"}
@@ -132,7 +137,7 @@ def _written(tokens: Cut) -> str:
 def _linked(cut: Cut) -> Cut:
     """`with` and `because` join clauses too, and `instead of working` is `and not working`."""
     joins = {
-        "link": [Token("and", {"and": True, "link": True})],
+        "link": [Token("and", _LINK)],
         "unlike": [_AND, _NOT],
         "unlike_before": [_NOT, _AND],
     }
@@ -145,7 +150,10 @@ def _linked(cut: Cut) -> Cut:
         ]
     linked: Cut = []
     for one in cut:
-        linked += next((joins[name] for name in joins if name in one.senses), [one])
+        joiner = next((joins[name] for name in joins if name in one.senses), [one])
+        linked += [
+            Token(one.text, _LINK) if part.senses is _LINK and one.text in LINKS else part for part in joiner
+        ]
         linked += [_AND] * ("level" in one.senses and one.text.endswith("く"))  # ストレスが高く機嫌が悪い
     return linked
 

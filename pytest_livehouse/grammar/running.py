@@ -11,6 +11,7 @@ from pytest_livehouse.grammar.calling import do
 from pytest_livehouse.grammar.deadlines import check_bounded, is_bounded
 from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.lexicon import Period, Several
+from pytest_livehouse.grammar.links import check_link, refuse_what_has_passed, refuse_yesterdays
 from pytest_livehouse.grammar.moments import is_a_state
 from pytest_livehouse.grammar.parsing import Clause
 from pytest_livehouse.grammar.qualifying import COUNTS, check
@@ -67,6 +68,7 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
     clause = clause._replace(senses=introduced(context, senses, clause.meaning))
     if clause.meaning.checks and "directed" in context.marks:
         await_cycle(context)
+    refuse_what_has_passed(context, clause)
     try:
         if not clause.meaning.checks:
             do(context, clause, table)
@@ -85,6 +87,9 @@ def _run(context: ScenarioContext, clause: Clause, table: list[list[str]] | None
             _check_at_the_end(context, clause, began_ms)
         else:
             check(context, clause)
+        if clause.meaning.checks:
+            check_link(context, clause)
+            refuse_yesterdays(context, clause)
     except Mismatch as mismatch:
         raise ClauseFailed(mismatch, clause) from None
 

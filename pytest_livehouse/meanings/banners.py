@@ -130,6 +130,7 @@ def has_all_effects(context: ScenarioContext, bound: Bound | None = None) -> Non
 @checks(
     "banner viewer|name|text|item|money|bound|times|anonymous|comment [air say tip viewer name text item "
     "money bound times anonymous only comment own thank whole]; banner air thank; banner again [air];"
+    "banner size name|text|item|money|comment [air say tip viewer name text item money comment own];"
     "anonymous [corrected air name viewer tip become else sized say someone spoken]; tip air [viewer]",
     "the banner shows Mika's name",
     "バナーに「こたつ」と表示される",
@@ -139,6 +140,7 @@ def banner_shows(
     viewer: str = "",
     text: str = "",
     item: str = "",
+    size: str = "",
     money: Bound | None = None,
     bound: Bound | None = None,
     times: Bound | None = None,
@@ -165,6 +167,7 @@ def banner_shows(
         return expect_within(count, len(context.events(Banner, ever=only or "only" in str(count))))
     receipt, show = receipt_of(context, viewer), context.factory.show
     banner = _seen_banner(context, receipt.key, now, showing, as_yet, negated)
+    expect(size in ("", banner.size), f"a {size} banner", banner.size)
     bought = show.items[banner.item_id].name if banner.item_id else None
     message = tips.message_on(context, banner)
     if only and (name or comment):

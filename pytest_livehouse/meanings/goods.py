@@ -4,6 +4,7 @@ from typing import Any
 
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Acted, ItemGained, SceneStarted
+from livehouse.rules.compiled import compile_show
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks, sets
@@ -67,9 +68,22 @@ def has_food(context: ScenarioContext) -> None:
     expect(food, "some food", listed(food))
 
 
+def _was_wished_for(context: ScenarioContext, item: str, viewer: str) -> bool:
+    key, wishes = viewer and context.latest_from(viewer).viewer_key, compile_show(context.factory.show).wishes
+    texts = (
+        getattr(one, "text", "") or getattr(one, "message", "")
+        for one in context.sent
+        if key in ("", one.viewer_key)
+    )
+    read = (one.wish_item_id for one in context.house.store.tips() if key in ("", one.viewer_key))
+    return item in read or any(wish.item_id == item for wish in map(wishes.find, texts) if wish)
+
+
 @checks("granted|ignore ask [viewer item thing]", "her wish comes true", "願いがかなう")
 def wish_is_granted(context: ScenarioContext, viewer: str = "", item: str = "", ignore: bool = False) -> None:
     receipt = receipt_of(context, viewer)
+    if item and not _was_wished_for(context, item, viewer):
+        raise BadInput(f"there has been no such wish for the {item}")
     wish = item or receipt.wish_item_id
     is_met = wish and wish in (receipt.item_id, ignore and receipt.fund_item_id)
     expect(bool(is_met) != ignore, f"{'no ' * ignore}{wish or 'wish'}", receipt.item_id or "nothing bought")
@@ -194,7 +208,10 @@ def buys(
         raise BadInput("name the item, as in `the cup noodles go down`")
     if ask and not (item or else_):
         item = context.receipt.wish_item_id or "what was asked for"
+    elif ask and item and not (negated or else_ or instead):
+        expect(_was_wished_for(context, item, viewer), f"a wish for the {item}", "there was none")
     if instead:
+        expect(context.receipt.wish_item_id or context.receipt.message, "another wish", "the tip had none")
         expect(context.receipt.wish_item_id != item, f"{item} in place of the wish", "it was the wish")
     kind = "consumable" if food else kind
     if tier and item and not context.sent:

@@ -68,7 +68,7 @@ def comes_first(context: ScenarioContext, than: Rival | None = None, **one: Any)
 
 @checks("who action|wake first|last", "Sara is the first to fall asleep", "ジョンが最後に起きる")
 def acts_first(context: ScenarioContext, who: str, action: str = "", last: bool = False) -> None:
-    """Since the latest When. To be the last, all the others must have done it."""
+    """Whoever was at it as the latest When began was earlier. To be last, all the others must have been."""
     show, lately = context.factory.show, set(context.events(Acted))
     began: dict[str, int] = {}
     was: dict[str, str] = {}
@@ -83,8 +83,12 @@ def acts_first(context: ScenarioContext, who: str, action: str = "", last: bool 
         was[deed.character] = deed.action
     actual = listed((f"{context.name_of(one)} at {clock_time(ms)}" for one, ms in began.items()), "nobody")
 
+    already = [
+        one for one, at in context.before.actions.items() if (at == action if action else at != "sleep")
+    ]
+
     def leads(others: set[str]) -> bool:
-        times = [began.get(one, inf) for one in others - {who}]
+        times = [began.get(one, -inf if one in already else inf) for one in others - {who}]
         return who in began and all(ms < began[who] if last else ms > began[who] for ms in times)
 
     able = set(show.actions[action].who if action else show.characters)

@@ -93,7 +93,12 @@ def replies(
         and (not asking or mentions(words_of(line), ["?"]))
         and not (alert if line.emotion == "tired" else drowsy)
     ]
-    if count := times or bound or crowd:
+    if crowd and not (times or bound):
+        authors = {one.comment.key: one.viewer_key for one in context.events(Heard, ever=True)}
+        return expect_within(
+            crowd, len({authors.get(one.comment.key) for one in fitting if one.comment}), "viewers"
+        )
+    if count := times or bound:
         return expect_within(count, len(fitting))
     if definite and lang and not (viewer or negated) and len({*map(language_of, lines)}) > 1:
         raise BadInput("the replies are in both languages. Say whose is meant.")
