@@ -115,6 +115,7 @@ class ScenarioContext:
         self.before = Levels({}, {}, 0, {}, {}, {}, False)  # when the latest run of When steps began
         self.since_house_ms = self._since_cycle = 0
         self.history: list[Levels] = []  # each change, if `tracking`
+        self.cycles_ms: list[int] = []  # when the cycle of each began
         self.first_levels = 0  # where `before` is in it
         self.tracking = False
         self.forced: dict[tuple[str, str], int] = {}  # by character and stat; love's is ("", "love")
@@ -175,6 +176,7 @@ class ScenarioContext:
             self.lowest_love = world.love
         if self.tracking and [levels := Levels.of(world)] != self.history[-1:]:
             self.history.append(levels)
+            self.cycles_ms.append(world.cycle_house_ms)
 
     def note_love(self, love: int) -> None:
         self.lowest_love = min(self.lowest_love, love)
@@ -187,6 +189,7 @@ class ScenarioContext:
             self._since_cycle, self.first_sent = world.cycle, len(self.sent) - len(self.burst or ())
             self.first_levels = len(self.history)
             self.history.append(self.before)
+            self.cycles_ms.append(world.cycle_house_ms)
 
     @property
     def all_along(self) -> list[Levels]:

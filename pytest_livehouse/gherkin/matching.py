@@ -19,8 +19,9 @@ from pytest_livehouse.gherkin.slots import COLUMNS
 from pytest_livehouse.gherkin.suggestions import why_unknown
 from pytest_livehouse.gherkin.vocabulary import Reading, readings
 from pytest_livehouse.grammar.attachments import with_doc_string, with_table
+from pytest_livehouse.grammar.clauses import Clause
 from pytest_livehouse.grammar.lexicon import Several, plain_name
-from pytest_livehouse.grammar.parsing import Clause, Talk, parse
+from pytest_livehouse.grammar.parsing import Talk, parse
 
 Definition = StepFunctionContext | Reading | list[Clause]
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from livehouse.core.show import Show
 from pytest_livehouse.gherkin.slots import COLUMNS
+from pytest_livehouse.grammar.clauses import Clause
 from pytest_livehouse.grammar.lexicon import key_of, lexicon_for
 from pytest_livehouse.grammar.meaning import VALUED
-from pytest_livehouse.grammar.parsing import Clause, Talk, parse, read
+from pytest_livehouse.grammar.parsing import Talk, parse, read
 
 Record = dict[str, str]
 

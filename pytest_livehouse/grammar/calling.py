@@ -5,10 +5,10 @@ from itertools import product
 from typing import Any
 
 from pytest_livehouse.context import LAST_SEEN, Mismatch, ScenarioContext
+from pytest_livehouse.grammar.clauses import Clause
 from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.lexicon import Several
 from pytest_livehouse.grammar.meaning import PLURALS, REST
-from pytest_livehouse.grammar.parsing import Clause
 
 
 def do(context: ScenarioContext, clause: Clause, table: list[list[str]] | None) -> None:

@@ -1,14 +1,15 @@
 """A time of day in a check: `at`, `by`, `before`, `after` or `until` it. It may have gone by already."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from livehouse.core.clock import CYCLE_MS, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS, clock_time, midnight_before
 from livehouse.core.errors import BadInput
 from pytest_livehouse.context import Mismatch, ScenarioContext
+from pytest_livehouse.grammar.clauses import Clause
 from pytest_livehouse.grammar.lexicon import Period
 from pytest_livehouse.grammar.moments import is_of_the_present
-from pytest_livehouse.grammar.parsing import Clause
 from pytest_livehouse.grammar.qualifying import check
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.meanings.waiting import time_comes
@@ -55,6 +56,12 @@ def check_bounded(context: ScenarioContext, clause: Clause) -> None:
     is_past = at_ms <= house.house_ms - CYCLE_MS
     if side == "after":
         return _check_after(context, clause, at_ms)
+    if at_ms - house.house_ms > DAY_MS // 2 and "tomorrow" not in clause.senses and not is_denied:
+        with suppress(Mismatch):
+            check(context, clause.without("time"))
+            raise BadInput(
+                f"this is so already, and the last {time} is nearer than the next. Give another time."
+            )
     if at_ms > house.house_ms:
         time_comes(context, clause.senses["time"]) if side == "by" else _wait(context, at_ms - SECOND_MS)
     clause = clause if side == "at" else clause.without("time", "till")

@@ -6,14 +6,16 @@ from itertools import pairwise
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.focus import counted, focused
 from pytest_livehouse.grammar.lexicon import ENDING, FILLER, Several, Token, data
-from pytest_livehouse.grammar.neighbours import in_context
+from pytest_livehouse.grammar.neighbours import any_has, in_context, near
 from pytest_livehouse.grammar.objections import refuse_objectionable
 from pytest_livehouse.grammar.roles import cast_in_roles
 
 UNKNOWN = "unknown"
+THEN = ("then", "and then", "その後", "それから", "続いて")
 
 _LISTS = "who viewer item option action stat text effect room emotion lang amount abuse weather"
 _SPANS = ("span", "after", "within", "ago")
+_GETS = ("gets", "got", "has", "had", "receives")
 _WAYS = ("up", "down", "better", "worse")
 _SCORE = re.compile(r"\w+ ?(?:-|to) ?\w+")
 _TWO_KANJI = re.compile("[一-龥]{2}")
@@ -168,8 +170,9 @@ def _options(tokens: list[Token]) -> list[Token]:
     if numbers[:2] == ["1", "2"] and any(one.senses.keys() & {"options", "between"} for one in tokens):
         tokens = [one for one in tokens if one.senses.keys() != {"bound"}]  # 1 curry and 2 ramen
     done: list[Token] = []
-    for token in tokens:
-        if UNKNOWN in token.senses:
+    for at, token in enumerate(tokens):
+        has_votes = any_has(tokens[:at], "vote") and near(tokens, at + 1).text in _GETS  # and ramen gets one
+        if UNKNOWN in token.senses or (has_votes and "item" in token.senses):
             token = Token(token.text, {"option": token.text})
         elif token.senses.keys() & {"item", "text"}:
             token = Token(token.text, {"option": token.text.strip('"')} | token.senses)
@@ -215,6 +218,7 @@ def _lists(tokens: list[Token]) -> list[Token]:
         is_list = either or any("list" in one.senses for one in between) or (not between and "text" in shared)
         is_list |= shared == ["option"] and any("options" in one.senses for one in tokens)  # 1番がカレー
         is_list &= not any(one.text in ("is", "are") for one in between)  # John is up and Sara is asleep
+        is_list &= shared != ["action"] or not any(one.text in THEN for one in between)
         counted = at > 1 and "bound" in listed[at - 2].senses  # 3 noodles and a kotatsu
         if shared and is_list and FILLER not in token.senses and not counted:
             senses = {name: _both(first.senses[name], token.senses[name], either) for name in shared}

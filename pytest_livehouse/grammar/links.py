@@ -5,9 +5,9 @@ from functools import partial
 from livehouse.core.clock import CYCLE_MS, clock_time, day_number
 from livehouse.core.errors import BadInput
 from pytest_livehouse.context import Mismatch, ScenarioContext, expect
-from pytest_livehouse.grammar.moments import is_of_the_present, moment_of
-from pytest_livehouse.grammar.parsing import Clause
-from pytest_livehouse.grammar.qualifying import SOON_MS, check
+from pytest_livehouse.grammar.clauses import Clause
+from pytest_livehouse.grammar.moments import SOON_MS, is_of_the_present, moment_of
+from pytest_livehouse.grammar.qualifying import check
 
 
 def _moment(context: ScenarioContext, clause: Clause) -> int | None:
@@ -15,7 +15,7 @@ def _moment(context: ScenarioContext, clause: Clause) -> int | None:
 
 
 def _bare(clause: Clause) -> Clause:
-    return clause.without("not", "soon", "at_once")._replace(order=None, link=None)
+    return clause.without("not", "soon", "at_once").along_with("timed", True)._replace(order=None, link=None)
 
 
 def refuse_what_has_passed(context: ScenarioContext, clause: Clause) -> None:
@@ -27,7 +27,9 @@ def refuse_what_has_passed(context: ScenarioContext, clause: Clause) -> None:
     else:
         return
     at_ms = _moment(context, event)
-    if at_ms is None or not is_of_the_present(context, partial(check, context, _bare(state))):
+    if at_ms is None or not (
+        "now" in state.senses or is_of_the_present(context, partial(check, context, _bare(state)))
+    ):
         return
     if at_ms < context.world.cycle_house_ms:
         raise BadInput(
@@ -49,6 +51,8 @@ def check_link(context: ScenarioContext, clause: Clause) -> None:
     if (other_ms := _moment(context, other)) is None:
         return
     actual = f"at {clock_time(other_ms)} and {clock_time(at_ms)}"
+    if kind == "cause" and "trend" in other.senses:  # a level moves all day, for many reasons
+        kind = "when"
     if kind == "cause":
         expect(at_ms // CYCLE_MS <= other_ms // CYCLE_MS, "the cause first", actual)
     elif kind not in ("while", "when"):

@@ -3,10 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
+from livehouse.core.clock import CYCLE_MS
 from livehouse.core.errors import BadInput
 from pytest_livehouse.context import Mismatch, ScenarioContext
 
 Check = Callable[[], None]
+
+SOON_MS = CYCLE_MS * 3 // 2  # the next cycle, and what it puts on air
 
 
 def _holds(context: ScenarioContext, check: Check, first: int, last: int | None) -> bool:

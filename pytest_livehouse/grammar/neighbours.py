@@ -299,6 +299,8 @@ def _of_people(tokens: list[Token], at: int) -> Senses | None:
         and (is_last(tokens, at) or following.text == "to")
     ):
         return {"last": True}  # and not how long it lasts
+    if text == "second" and is_last(tokens, at):
+        return {"untestable": True}  # a place in an order, and not once more
     if text == "last" and last.text in (*_DETERMINERS, *_COPULAS):
         return {name: value for name, value in senses.items() if name not in ("stay", "pass")}
     if text == "up" and last.text in ("is", "are") and "who" in near(tokens, at - 2).senses:

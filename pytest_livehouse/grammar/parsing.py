@@ -1,6 +1,5 @@
 """Finds the meaning of each clause. Every word must be accounted for, and a tie is an error."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 from itertools import chain
@@ -10,9 +9,17 @@ from livehouse.core.errors import BadInput
 from livehouse.core.show import Show
 from pytest_livehouse.gherkin.phrases import Sentence
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
+from pytest_livehouse.grammar.clauses import Clause, linked, with_closeness
 from pytest_livehouse.grammar.fitting import TRAITS, Ambiguous, each, fits
 from pytest_livehouse.grammar.joining import UNKNOWN
-from pytest_livehouse.grammar.lexicon import ASIDE, FILLER, Several, Token, key_of, lexicon_for, plain_name
+from pytest_livehouse.grammar.lexicon import (
+    ASIDE,
+    FILLER,
+    Token,
+    key_of,
+    lexicon_for,
+    plain_name,
+)
 from pytest_livehouse.grammar.meaning import QUALIFIERS, Meaning, meanings
 from pytest_livehouse.grammar.neighbours import any_has, near
 from pytest_livehouse.grammar.pronouns import (
@@ -26,7 +33,6 @@ from pytest_livehouse.grammar.pronouns import (
 )
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.grammar.rewording import (
-    LINKS,
     among_viewers,
     in_order,
     occasions,
@@ -46,8 +52,6 @@ _EVENTS = frozenset(
     | {"chatter", "buy", "project", "holiday", "title"}
 )
 _BINDING = QUALIFIERS | {ASIDE, "claim", "decisive", "untestable", "together", "first", "last", "stay"}
-_CLOSELY = re.compile(r"\b(?:just|right|straight|shortly|soon) (?:after|before)\b|直[後前]")
-_JUST_NOW = re.compile(r"\b(?:has|have) just\b")
 _CARRIED = ("who", "viewer", "item", "stat", "love", "balance")
 _SPOKEN_OF = ("tip", "comment", "reply", "vote", "streak", "fund")  # which a check need not name again
 _SHARED = (
@@ -81,34 +85,6 @@ class Talk(NamedTuple):
         return Talk((*(one for one in self.mentions if one not in new), *new))
 
 
-class Clause(NamedTuple):
-    meaning: Meaning
-    senses: Senses
-    order: "tuple[str, Clause] | None" = None  # "before" or "after", and what
-    link: "tuple[str, Clause] | None" = None  # how it gives the time or the cause of that one
-
-    def without(self, *names: str) -> "Clause":
-        return self._replace(senses={name: one for name, one in self.senses.items() if name not in names})
-
-    def along_with(self, name: str, value: Any) -> "Clause":
-        return self._replace(senses=self.senses | {name: value})
-
-    def __str__(self) -> str:
-        parts = [
-            name if value is True else f"{name} {_shown(value)}"
-            for name, value in self.senses.items()
-            if name != "not"
-        ]
-        title = self.meaning.run.__name__.replace("_", " ")
-        order = "".join(f" {one}" for one in self.order or ())
-        return f"{'not ' * ('not' in self.senses)}{title} ({', '.join(parts)}){order}"
-
-
-def _shown(value: Any) -> str:
-    joiner = " or " if isinstance(value, Several) and value.any else " and "
-    return joiner.join(str(one).replace("\0", "") for one in each(value))
-
-
 def cuts_of(text: str, keyword: str, show: Show, talk: Talk) -> list[list[Token]]:
     written = key_of(text)
     named = tuple(name for name in talk.viewers if name[0] != "\0" and key_of(plain_name(name)) in written)
@@ -125,7 +101,7 @@ def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) 
     """As `read`, but a check that fails for one word is refused by that word."""
     clauses = read(text, keyword, show, talk, table)
     if keyword == "then" and clauses:
-        clauses = _with_closeness(clauses, cuts_of(text, keyword, show, talk)[0])
+        clauses = with_closeness(clauses, cuts_of(text, keyword, show, talk)[0])
     if not (clauses or table):
         _refuse_pronoun(text, keyword, show, talk)
     cut = cuts_of(text, keyword, show, talk)[0] if keyword == "then" and not (clauses or table) else []
@@ -136,16 +112,6 @@ def parse(text: str, keyword: str, show: Show, talk: Talk, table: bool = False) 
                 f"{token.text.strip()!r} cannot be checked here. Leave it out, or say it another way."
             )
     return clauses
-
-
-def _with_closeness(clauses: tuple[Clause, ...], cut: list[Token]) -> tuple[Clause, ...]:
-    """`right after` says more than `after`, and `has just` more than `has`."""
-    words = " ".join(one.text for one in cut if "text" not in one.senses)
-    close = (
-        [one for one in clauses if one.order or "time_side" in one.senses] if _CLOSELY.search(words) else []
-    )
-    close += clauses[:1] if _JUST_NOW.search(words) else ()
-    return tuple(one.along_with("closely", True) if one in close else one for one in clauses)
 
 
 def _refuse_pronoun(text: str, keyword: str, show: Show, talk: Talk) -> None:
@@ -265,7 +231,7 @@ class _Parser:
                 if "viewer" not in doers and clause.senses.keys() & TRAITS and "crowd" not in clause.senses:
                     doers["viewer"] = SAME_VIEWER
                 if rest := self.clauses(end + 1, talk.after(clause.senses), doers):
-                    return _joined(clause, tokens[end], rest) if self._keyword == "then" else (clause, *rest)
+                    return linked(clause, tokens[end:], rest) if self._keyword == "then" else (clause, *rest)
                 if is_whole:
                     return (clause,)
         self._dead_ends.add(start)
@@ -345,21 +311,6 @@ class _Parser:
         if (pronoun := token.senses["pronoun"]) in SINGULAR:
             return singular_referents(token, clause, talk.mentions, self._show)
         return plural_referents(pronoun, talk.mentions, self._show, self._keyword)
-
-
-def _joined(clause: Clause, joiner: Token, rest: tuple[Clause, ...]) -> tuple[Clause, ...]:
-    """What gives a time or a cause is checked after the other. In Japanese it is written first."""
-    (following, *others), kind = rest, LINKS.get(joiner.text)
-    if not kind and "soon" in following.senses and not joiner.text.isascii():  # けんかしてすぐ仲直りする
-        return clause, following._replace(order=("after", clause)), *others
-    if not kind:
-        return clause, *rest
-    main, minor = (clause, following) if joiner.text.isascii() else (following, clause)
-    return main, minor._replace(link=("cause" if _is_a_reason(joiner, main) else kind, main)), *others
-
-
-def _is_a_reason(joiner: Token, main: Clause) -> bool:
-    return joiner.text == "as" and "at_once" not in main.senses
 
 
 def _is_placed(referents: Senses, senses: Senses) -> bool:

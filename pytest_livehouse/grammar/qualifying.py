@@ -3,18 +3,18 @@
 from contextlib import ExitStack, suppress
 from functools import partial
 
-from livehouse.core.clock import CYCLE_MS, DAY_MINUTES, SECOND_MS, minute_of_day
+from livehouse.core.clock import DAY_MINUTES, SECOND_MS, minute_of_day
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Paused
 from livehouse.core.inputs import Comment, Tip
 from pytest_livehouse.context import Message, Mismatch, ScenarioContext, expect
 from pytest_livehouse.grammar.calling import check_as_said
+from pytest_livehouse.grammar.clauses import Clause
 from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.focus import AMONG, EXCEPT, SOLE, Among
 from pytest_livehouse.grammar.lexicon import Period, Several
 from pytest_livehouse.grammar.meaning import REST, meanings
-from pytest_livehouse.grammar.moments import is_a_state, moment_of, require_earlier, side_of
-from pytest_livehouse.grammar.parsing import Clause
+from pytest_livehouse.grammar.moments import SOON_MS, is_a_state, moment_of, require_earlier, side_of
 from pytest_livehouse.grammar.quantities import Senses
 
 COUNTS = frozenset({"bound", "times", "crowd"})
@@ -22,18 +22,21 @@ COUNTS = frozenset({"bound", "times", "crowd"})
 _ANSWERS = frozenset({"reply", "thank", "greet"})
 _ALL_TOGETHER = COUNTS | {"total", "together", "singly", "part", "than", "first", "last", "rest", "else"}
 _SOON_S = 15
-SOON_MS = CYCLE_MS * 3 // 2  # the next cycle, and what it puts on air
 _ON_TIME_MINUTES = 20
 
 
 def check(context: ScenarioContext, clause: Clause) -> None:
+    if clause.order or "time_side" in clause.senses:
+        clause = clause.along_with("timed", True)
     senses, affirmed = clause.senses, clause.without("not")._replace(order=None)
     with ExitStack() as narrowing:
         if clause.order:
             if "not" not in senses:
                 _check_each(context, affirmed)  # which waits for what is due
             side, other = clause.order
-            own, rival = (partial(_check_each, context, one) for one in (affirmed, other))
+            own, rival = (
+                partial(_check_each, context, one) for one in (affirmed, other.along_with("timed", True))
+            )
             narrowing.enter_context(context.looking_between(*side_of(context, own, side, rival)))
         elif "ever" in senses and "not" in senses:
             narrowing.enter_context(context.looking_between(0, None))

@@ -8,12 +8,12 @@ from livehouse.core.events import CycleStarted, SceneStarted
 from pytest_livehouse.context import Mismatch, ScenarioContext
 from pytest_livehouse.gherkin.values import Span
 from pytest_livehouse.grammar.calling import do
+from pytest_livehouse.grammar.clauses import Clause
 from pytest_livehouse.grammar.deadlines import check_bounded, is_bounded
 from pytest_livehouse.grammar.fitting import each
 from pytest_livehouse.grammar.lexicon import Period, Several
 from pytest_livehouse.grammar.links import check_link, refuse_what_has_passed, refuse_yesterdays
 from pytest_livehouse.grammar.moments import is_a_state
-from pytest_livehouse.grammar.parsing import Clause
 from pytest_livehouse.grammar.qualifying import COUNTS, check
 from pytest_livehouse.grammar.quantities import Window
 from pytest_livehouse.meanings.viewers import introduced

@@ -1,7 +1,7 @@
 """Numbers: stats, love, and the balance, and how they have moved"""
 
 from collections.abc import Callable
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from math import inf
 from typing import Any
 
@@ -11,7 +11,12 @@ from pytest_livehouse.context import Levels, ScenarioContext, expect, expect_wit
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import State
 from pytest_livehouse.grammar.meaning import checks, sets
-from pytest_livehouse.meanings.history import expect_a_return, expect_unbroken, whole_scenario
+from pytest_livehouse.meanings.history import (
+    changes_in_view,
+    expect_a_return,
+    expect_unbroken,
+    whole_scenario,
+)
 from pytest_livehouse.meanings.takings import is_settled_by_tips, is_what_is_left
 from pytest_livehouse.meanings.waiting import await_cycle
 from pytest_livehouse.steps import household, money
@@ -80,7 +85,9 @@ def measure(
     if bound and trend in ("up", "down") and "not" not in how and not level:
         earlier = [before, *map(read, context.history[context.first_levels :])]
         expect(min(earlier) < now if trend == "up" else max(earlier) > now, f"{what} to go {trend}", actual)
-    if delta or (trend and not bound):
+    if "timed" in how and (delta or (trend and not bound)):
+        _check_a_change_in_view(changes_in_view(context, read), what, trend or "up", delta)
+    elif delta or (trend and not bound):
         change = {"up": now - before, "down": before - now}.get(trend or "up", abs(now - before))
         wanted = f"{what} {({'up': 'to rise', 'down': 'to fall'}).get(trend or 'up', 'to change')}"
         expect(
@@ -90,6 +97,14 @@ def measure(
         )
     elif not bound:
         expect(now == before, f"{what} as it was", actual)
+
+
+def _check_a_change_in_view(changes: list[int], what: str, trend: str, delta: Bound | None) -> None:
+    """At that time there was such a change, whatever came of it later. It may have taken several."""
+    sizes = [{"up": one, "down": -one}.get(trend, abs(one)) for one in (*changes, *accumulate(changes))]
+    holds = any(delta.allows(size) if delta else size > 0 for size in sizes)
+    wanted = {"up": "rise", "down": "fall"}.get(trend, "change") + (f" by {delta}" if delta else "")
+    expect(holds, f"{what} to {wanted}", listed((f"{one:+,}" for one in changes), "no change then"))
 
 
 def _check_its_manner(what: str, values: list[int], how: dict[str, Any], top: float) -> None:

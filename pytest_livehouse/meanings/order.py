@@ -3,14 +3,15 @@
 from math import inf
 from typing import Any
 
-from livehouse.core.clock import clock_time
+from livehouse.core.clock import MINUTE_MS, clock_time
 from livehouse.core.errors import BadInput
-from livehouse.core.events import Acted, BannerShown, ItemGained, Line, SceneStarted
+from livehouse.core.events import Acted, BannerShown, Event, ItemGained, Line, SceneStarted
 from livehouse.core.inputs import MICROS, Comment, Tip
 from livehouse.engine.streaks import whole_tip
 from pytest_livehouse.context import Message, ScenarioContext, expect, listed, words_of
 from pytest_livehouse.grammar.lexicon import FILLER, Several
 from pytest_livehouse.grammar.meaning import checks
+from pytest_livehouse.grammar.moments import SOON_MS
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.grammar.rewording import Rival
 
@@ -55,6 +56,14 @@ def comes_first(context: ScenarioContext, than: Rival | None = None, **one: Any)
         moments = [_first_line(context, one)]
     else:
         moments = [_moment(context, message, one) for message in mine]
+    if "closely" in one and min(moments, default=_NEVER) < _NEVER:
+        times = {event.seq: event.house_ms for event in context.events(Event)}
+        gaps = [abs(times[int(min(moments)[0])] - times[int(seq)]) for seq, _ in rivals if seq < inf]
+        expect(
+            min(gaps, default=0) <= SOON_MS,
+            "the two close together",
+            f"{min(gaps, default=0) // MINUTE_MS} minutes apart",
+        )
     early, late = (rivals, moments) if is_later else (moments, rivals)
     expect(
         early

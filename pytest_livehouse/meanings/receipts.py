@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from livehouse.core.clock import day_number
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Banner, Credited
 from livehouse.core.inputs import Tip
@@ -55,9 +56,12 @@ def is_in_credits(context: ScenarioContext, viewer: str) -> None:
 def is_worth(context: ScenarioContext, money: Bound, viewer: str = "", gift: str = "", **how: Any) -> None:
     """The latest tip. A total is of all the scenario's."""
     lc = _of_gift(receipt_of(context, viewer), gift).lc
-    if how.keys() & {"total", "all"}:
+    if how.keys() & {"total", "all"} or how.keys() >= {"today", "by_then"}:
         whose = context.latest_from(viewer).viewer_key if viewer else ""
         keys = {one.key for one in context.sent if isinstance(one, Tip) and whose in ("", one.viewer_key)}
+        if "today" in how:
+            today, rows = day_number(context.house.house_ms), context.house.store.ledger()
+            keys &= {one.tip_key for one in rows if one.kind == "tip" and day_number(one.house_ms) == today}
         lc = sum(receipt.lc for key in keys if (receipt := whole_tip(context.house.store, key)))
     expect_within(money, lc)
 

@@ -10,6 +10,7 @@ from livehouse.engine.streaks import whole_tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, words_of
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
+from pytest_livehouse.grammar.focus import AMONG
 from pytest_livehouse.grammar.lexicon import State, data, plain_name
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.lines import about, in_language, said_by, told
@@ -215,6 +216,8 @@ def thanks(
             theirs = [line for line in fitting if line.tip_key in rounds_of or not line.tip_key]
             expect(theirs, f"thanks from {context.name_of(who)} to {tipper.username}", told(lines))
         covered = bool(rounds_of)
+        if AMONG in how and not scene:  # their name may have been said for another tip
+            expect(covered, f"thanks for that tip of {tipper.username}'s", told(lines))
         expect(named or (covered and (anonymous or not name)), f"thanks to {tipper.username}", told(lines))
 
 

@@ -228,6 +228,10 @@ def wins(
         f"{option} {'loses' if lose else 'wins'}",
         poll.ballot.options[poll.winner].name.en,
     )
+    if context.is_narrowed:  # its moment is that of its announcement
+        said = [one.ja for one in context.events(Line) if not one.comment]
+        won = poll.ballot.options[poll.winner].name
+        expect(any(mentions(line, [won.ja]) for line in said), f"word of {won.en} then", "there was none")
     if bound:
         expect_within(bound, poll.counts[poll.winner], "votes")
     most, second, *_ = sorted(poll.counts.values(), reverse=True)
