@@ -172,11 +172,13 @@ class ScenarioContext:
         self.look_from_here()
 
     def _note(self, driver: VirtualDriver, _: object) -> None:
-        if (world := driver.engine.world).love < self.lowest_love:
-            self.lowest_love = world.love
+        self.note_love((world := driver.engine.world).love)
         if self.tracking and [levels := Levels.of(world)] != self.history[-1:]:
-            self.history.append(levels)
-            self.cycles_ms.append(world.cycle_house_ms)
+            self._keep(levels, world)
+
+    def _keep(self, levels: Levels, world: World) -> None:
+        self.history.append(levels)
+        self.cycles_ms.append(world.cycle_house_ms)
 
     def note_love(self, love: int) -> None:
         self.lowest_love = min(self.lowest_love, love)
@@ -188,8 +190,7 @@ class ScenarioContext:
             self.since_house_ms, self.first_event = self._house.house_ms, len(self.factory.events)
             self._since_cycle, self.first_sent = world.cycle, len(self.sent) - len(self.burst or ())
             self.first_levels = len(self.history)
-            self.history.append(self.before)
-            self.cycles_ms.append(world.cycle_house_ms)
+            self._keep(self.before, world)
 
     @property
     def all_along(self) -> list[Levels]:

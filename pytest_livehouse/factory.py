@@ -75,7 +75,6 @@ class HouseFactory:
         self.houses: list[Simulation] = []
         self.on_house: list[Callable[[Simulation], None]] = []
         self.directed = False  # whether the LLM takes directions, as a scenario's does
-        self.wrapped = False  # whether the project may have a `house` fixture of its own
         self.llms: list[LLM] = []
         self.expected_faults: set[str] = set()
         self.logged_errors: list[str] = []  # during a scenario
@@ -92,7 +91,6 @@ class HouseFactory:
         self.closing.close()
         for house in self.houses:
             house.driver.listeners.clear()
-        vars(self).pop("first_house", None)
         self.houses, self.on_house = [], []  # with no cycle left, each is freed at once
 
     @property
@@ -107,11 +105,7 @@ class HouseFactory:
 
     def house(self) -> Simulation:
         """The one that steps act on."""
-        return self.request.getfixturevalue("house") if self.wrapped else self.first_house
-
-    @cached_property
-    def first_house(self) -> Simulation:
-        return self.simulation(self.plan.snapshot)
+        return self._request.getfixturevalue("house") if self._request else self.simulation()
 
     @cached_property
     def app(self) -> App:

@@ -37,7 +37,7 @@ def _livehouse_factory(
 @pytest.fixture
 def house(_livehouse_factory: "HouseFactory") -> "Simulation":
     """A `livehouse.Simulation`: in memory, from noon, on mocks. `@pytest.mark.livehouse` sets it up."""
-    return _livehouse_factory.first_house
+    return _livehouse_factory.simulation(_livehouse_factory.plan.snapshot)
 
 
 @pytest.fixture

@@ -31,8 +31,7 @@ def send_asks(step: Step, hold: bool = False) -> None:
             continue  # its mechanic is set aside
         mechanic, kind = step.hooks.kinds[pending.kind]
         run_as(mechanic, _ask, step, kind, pending, hold)
-        if step.unheard:
-            step.dispatch()
+        step.dispatch()
         if (sent := sent + 1) > MAX_REACTIONS:
             raise MechanicFailed(mechanic) from RecursionError("it asks again for ever")
 

@@ -114,10 +114,7 @@ class Engine:
         self._failure_ahead: MechanicFailed | None = None  # met in running on, at the next step's time
         self._uncommitted: list[_Order] = []
         self._in_stretch = False
-        self._stale = False
-        if not store.is_scratch:  # whose open transaction is how it is emptied again
-            store.rollback()
-        self._load()
+        self._reload()
         self._opened_seq = self.world.seq
         if store.behind:
             self.step(self.world.wall_ms, [i.CatchUp()], inputs_only=True)
@@ -127,17 +124,14 @@ class Engine:
     def _reload(self) -> None:
         self._stale, done, self._uncommitted = True, self._uncommitted, []
         self.store.rollback()
-        self._load()
+        saved = self.store.world()
+        self._adopt(saved or opening.new_world(self._born_wall_ms, self.options))
+        self.memories = Memories(self.store.memories() if saved else ())
         for order in done:
             self._play(order)
         if done:
             self._commit()
         self._stale = False
-
-    def _load(self) -> None:
-        saved = self.store.world()
-        self._adopt(saved or opening.new_world(self._born_wall_ms, self.options))
-        self.memories = Memories(self.store.memories() if saved else ())
 
     def _adopt(self, world: World) -> None:
         self.world = world

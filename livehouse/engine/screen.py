@@ -58,9 +58,6 @@ def resume(step: Step) -> None:
     world, state = step.world, step.world.air
     if state.screen != "none" or state.awaited_wall_ms:
         state.screen, state.awaited_wall_ms = "none", WallMs(step.now + air.SCREEN_GRACE_MS)
-    elif not world.seq and step.options.screen != "none":  # nothing has happened yet, so nothing is owed
-        state.screen = step.options.screen
-        return step.notify(ScreenJoined())
     air.finish_early(step)
     banners.finish(step)
     air.end_scene(step)

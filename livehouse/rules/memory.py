@@ -115,10 +115,7 @@ class Memories:
         self._by_id[memory.id] = memory
         self._merit[memory.id] = _merit(memory, max(self._today, day_number(memory.house_ms)))
         for term in _terms_of(memory):
-            if term in self._by_term:
-                insort(self._by_term[term], memory, key=_standing)
-            else:
-                self._by_term[term] = [memory]
+            insort(self._by_term.setdefault(term, []), memory, key=_standing)
         return forgotten
 
     def remove(self, memory: Memory) -> None:
@@ -142,16 +139,12 @@ class Memories:
         """What was said with this viewer, oldest first."""
         return self._talk.get(viewer_key, [])[:]
 
-    def _turn_to(self, today: int) -> None:
-        self._today = today
-        self._merit = {memory.id: _merit(memory, today) for memory in self._all}
-
     def recall(
         self,
         house_ms: int,
         topics: Sequence[str],
         viewer_keys: Sequence[str] = (),
-        idle: Sequence[str] = (),
+        idle: Iterable[str] = (),
         besides: Iterable[Memory] = (),
     ) -> list[Memory]:
         """The few that bear most on these texts and viewers, by relevance, recency and importance.
@@ -161,7 +154,8 @@ class Memories:
         if not self._all:
             return []
         if self._today != (today := day_number(house_ms)):
-            self._turn_to(today)
+            self._today = today
+            self._merit = {memory.id: _merit(memory, today) for memory in self._all}
         merit, by_term, events, cycle = self._merit, self._by_term, self._events, house_ms // CYCLE_MS
         scores = {}
         for memory in events[-RECALLED:]:
@@ -169,7 +163,7 @@ class Memories:
                 scores[memory.id] = merit[memory.id]
         if (turn := cycle % max(len(events), _STRAY_CYCLES)) < len(events):
             scores[events[turn].id] = merit[events[turn].id]
-        for term in by_term.keys() & _terms_in(*idle) if idle else ():
+        for term in by_term.keys() & _terms_in(*idle):
             for memory in by_term[term][-_PER_TERM:]:
                 if not memory.message_key and (cycle + memory.id) % _IDLE_CYCLES == 0:
                     scores[memory.id] = merit[memory.id]
@@ -183,8 +177,6 @@ class Memories:
             return []
         for memory in besides:
             scores.pop(memory.id, None)
-        best = [*scores]
-        if len(best) > 1:
-            best.sort(reverse=True)  # so that the later wins a tie
-            best.sort(key=scores.__getitem__, reverse=True)
+        best = sorted(scores, reverse=True)  # so that the later wins a tie
+        best.sort(key=scores.__getitem__, reverse=True)
         return [*map(self._by_id.__getitem__, best[:RECALLED])]

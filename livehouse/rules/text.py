@@ -3,7 +3,6 @@
 import re
 import string
 from functools import lru_cache
-from json.encoder import encode_basestring
 from unicodedata import category, normalize
 
 import msgspec
@@ -95,7 +94,7 @@ def _cut(text: str, limit: int) -> str:
 
 def quoted(value: object) -> str:
     """As JSON, which is how a viewer's or a model's words go into a prompt."""
-    return encode_basestring(value) if type(value) is str else _encode(value).decode()
+    return _encode(value).decode()
 
 
 @lru_cache(maxsize=4)  # several mechanics fold the same comment in turn

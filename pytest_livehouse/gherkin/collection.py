@@ -9,7 +9,6 @@ from types import ModuleType
 from typing import Any
 
 import pytest
-from pytest_bdd.compat import getfixturedefs
 from pytest_bdd.parser import Scenario, ScenarioTemplate, Step
 from pytest_bdd.parsers import StepParser
 from pytest_bdd.scenario import _execute_step_function
@@ -38,11 +37,6 @@ class FeatureFile(pytest.Module):
     def own_steps(self) -> list[StepFunctionContext]:
         return own_steps(self)
 
-    @cached_property
-    def may_wrap_house(self) -> bool:
-        _, *own = getfixturedefs(self.session._fixturemanager, "house", self) or ()
-        return bool(own) or any(step.target_fixture == "house" for step in self.own_steps)
-
     def collect(self) -> Iterator[pytest.Item]:
         try:
             feature = read_feature(self.path, shown_path(self.config, self.path))
@@ -64,7 +58,6 @@ class FeatureFile(pytest.Module):
 
                 steps = [(step.type, step.name) for step in scenario.steps]
                 return check_scenario(request.node, _livehouse_factory.plan.seed, scenario.name, steps)
-            _livehouse_factory.wrapped = self.may_wrap_house
             _ScenarioRun(request, _livehouse_factory, scenario, self.own_steps).run()
 
         for tag in sorted(tags):

@@ -217,17 +217,16 @@ def is_named(context: ScenarioContext, name: str, lines: list[Line]) -> bool:
     """As a whole name: not the Ken of Kenji, nor the みか of みかん."""
     show = context.factory.show
     called = compile_show(show).called
+    others = [*(called(one.username) for one in context.sent), *_item_names(show)]
     name, said = called(name), "\n".join(map(words_of, lines))
-    others = [called(one.username) for one in context.sent]
-    others += items.split("\n") if name in (items := _item_names(show)) else ()
     for longer in sorted([one for one in others if name in one and one != name], key=len, reverse=True):
         said = said.replace(longer, " ")
     return name in said and without_word(said, name)[1]
 
 
 @lru_cache(maxsize=8)
-def _item_names(show: Show) -> str:
-    return "\n".join(words for item in show.items.values() for words in (item.name.ja, item.name.en))
+def _item_names(show: Show) -> list[str]:
+    return [words for item in show.items.values() for words in (item.name.ja, item.name.en)]
 
 
 def _expect_named(context: ScenarioContext, names: Iterable[str]) -> None:

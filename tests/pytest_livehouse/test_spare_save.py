@@ -24,16 +24,8 @@ def test_a_save_that_is_used_again_holds_nothing_of_the_last_house():
 def test_one_that_a_step_has_altered_is_not_used_again():
     with empty_save() as first:
         first.db.execute("CREATE TABLE own (x)")
-        first.db.commit()
     with empty_save() as second:
         assert second.db is not first.db
-
-
-def test_an_alteration_that_had_no_commit_is_undone():
-    with empty_save() as first:
-        first.db.execute("CREATE TABLE own (x)")
-    with empty_save() as second:
-        assert not second.db.execute("SELECT 1 FROM sqlite_master WHERE name = 'own'").fetchall()
 
 
 def test_one_that_has_had_a_commit_is_emptied_too():
