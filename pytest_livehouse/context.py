@@ -95,6 +95,10 @@ def mentions(text: str, any_of: Iterable[str]) -> bool:
     return any(fold(words) in fold(text) for words in any_of)
 
 
+def written_in(message: Message) -> str:
+    return str(getattr(message, "text", "") or getattr(message, "message", ""))
+
+
 def words_of(line: Line) -> str:
     return " / ".join(filter(None, (line.ja, line.en)))
 

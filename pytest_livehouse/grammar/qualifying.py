@@ -55,7 +55,14 @@ def check(context: ScenarioContext, clause: Clause) -> None:
             _refuse_again_of_the_first(context, clause)
             raise
     if "not" not in senses and senses.keys().isdisjoint(COUNTS):
-        _check_its_history(context, affirmed.without("soon") if clause.order else affirmed)
+        _check_its_history(context, affirmed.without("soon") if _is_soon_after(context, clause) else affirmed)
+
+
+def _is_soon_after(context: ScenarioContext, clause: Clause) -> bool:
+    """Whether `immediately` counts from another event. An answer's always counts from its message."""
+    if not clause.order or "soon" not in clause.senses or clause.senses.keys() & _ANSWERS:
+        return False
+    return not is_a_state(context, partial(_check_each, context, clause.order[1]))
 
 
 def _refuse_what_lingers(context: ScenarioContext, clause: Clause) -> None:

@@ -116,6 +116,7 @@ _CLOCK = lazy_pattern(
 _NEAR_THE_HOUR = lazy_pattern(
     rf"(?:a )?(half|quarter|\d\d?|{IN_WORDS})(?: minutes?)? (past|after|to|before) "
 )
+_A_NUMBER_BY_A_TIME = lazy_pattern(rf"(?:\d+|{IN_WORDS}) (?:after|before) ")  # drops by 3 before 4am
 _SHORT_OF = lazy_pattern(rf"の?({NUMBER})分前")
 _COINS = lazy_pattern(rf"(コイン|ジュエル)を?({NUMBER})[枚個]?")
 _IN_A_CODE = lazy_pattern(rf"({DIGITS}) ?([a-z]{{3,}})\b")
@@ -279,7 +280,8 @@ def quantities_at(text: str, at: int, show: Show) -> Iterator[tuple[int, Senses]
         yield match.end(), {"time": minute}
         if short := _SHORT_OF.match(text, match.end()):
             yield short.end(), {"time": (minute - int(value_of(short[1]))) % DAY_MINUTES}
-    if (near := _NEAR_THE_HOUR.match(text, at)) and (match := _CLOCK.match(text, near.end())):
+    near = None if _A_NUMBER_BY_A_TIME.match(text, at) else _NEAR_THE_HOUR.match(text, at)
+    if near and (match := _CLOCK.match(text, near.end())):
         by = {"half": 30, "quarter": 15}.get(near[1]) or int(value_of(near[1]))
         if (minute := _time(match)) is None and near[2] == "past" and value_of(match["hour"]) <= 12:
             raise BadInput(f"{near[0]}{match[0].strip()} can be read in 2 ways: am or pm. Add one of them.")

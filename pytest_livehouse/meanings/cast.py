@@ -1,6 +1,5 @@
 """What the cast do and feel, and their scenes"""
 
-from itertools import pairwise
 from typing import Any
 
 from livehouse.core.clock import CYCLE_MINUTES, CYCLE_MS, DAY_MINUTES, minute_of, minute_of_day
@@ -10,7 +9,7 @@ from pytest_livehouse.context import ScenarioContext, expect, expect_within, lis
 from pytest_livehouse.gherkin.slots import SAME_VIEWER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
-from pytest_livehouse.meanings.history import expect_a_return, expect_unbroken, whole_scenario
+from pytest_livehouse.meanings.history import expect_a_return, expect_unbroken, wakings, whole_scenario
 from pytest_livehouse.meanings.lines import said_by, told
 from pytest_livehouse.meanings.waiting import await_cycle
 from pytest_livehouse.reasons import why_no
@@ -198,9 +197,7 @@ def wakes(context: ScenarioContext, who: str, tip: bool = False, timing: str = "
     """For good, or to give thanks for a large tip. Early and late are by their usual time."""
     if household.got_up(context, who) and timing != "late":
         return expect(True, "awake", f"up for a large tip ({context.name_of(who)})")
-    deeds = [one for one in context.factory.events if isinstance(one, Acted) and one.character == who]
-    wakings = [after for before, after in pairwise(deeds) if before.action == "sleep" != after.action]
-    woke = set(wakings) & set(context.events(Acted))
+    woke = wakings(context, who)
     expect(not tip, "up for a large tip", household.what_was_done(context, who))
     if timing:
         found = [_timing(one, context.factory.show.characters[who].wake) for one in woke]

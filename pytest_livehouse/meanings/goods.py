@@ -5,7 +5,7 @@ from typing import Any
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Acted, ItemGained, SceneStarted
 from livehouse.rules.compiled import compile_show
-from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, written_in
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks, sets
 from pytest_livehouse.grammar.rewording import Rival
@@ -70,11 +70,7 @@ def has_food(context: ScenarioContext) -> None:
 
 def _was_wished_for(context: ScenarioContext, item: str, viewer: str) -> bool:
     key, wishes = viewer and context.latest_from(viewer).viewer_key, compile_show(context.factory.show).wishes
-    texts = (
-        getattr(one, "text", "") or getattr(one, "message", "")
-        for one in context.sent
-        if key in ("", one.viewer_key)
-    )
+    texts = (written_in(one) for one in context.sent if key in ("", one.viewer_key))
     read = (one.wish_item_id for one in context.house.store.tips() if key in ("", one.viewer_key))
     return item in read or any(wish.item_id == item for wish in map(wishes.find, texts) if wish)
 

@@ -1,11 +1,10 @@
 """Numbers: stats, love, and the balance, and how they have moved"""
 
 from collections.abc import Callable
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from math import inf
 from typing import Any
 
-from livehouse.core.clock import day_number
 from livehouse.core.errors import BadInput
 from pytest_livehouse.context import Levels, ScenarioContext, expect, expect_within, listed, require_breakable
 from pytest_livehouse.gherkin.values import Bound
@@ -15,6 +14,7 @@ from pytest_livehouse.meanings.history import (
     changes_in_view,
     expect_a_return,
     expect_unbroken,
+    todays_tips,
     whole_scenario,
 )
 from pytest_livehouse.meanings.takings import is_settled_by_tips, is_what_is_left
@@ -85,26 +85,20 @@ def measure(
     if bound and trend in ("up", "down") and "not" not in how and not level:
         earlier = [before, *map(read, context.history[context.first_levels :])]
         expect(min(earlier) < now if trend == "up" else max(earlier) > now, f"{what} to go {trend}", actual)
-    if "timed" in how and (delta or (trend and not bound)):
-        _check_a_change_in_view(changes_in_view(context, read), what, trend or "up", delta)
-    elif delta or (trend and not bound):
-        change = {"up": now - before, "down": before - now}.get(trend or "up", abs(now - before))
+    if delta or (trend and not bound):
+        changes = [now - before]
+        if "timed" in how:
+            changes = changes_in_view(context, read)
+            actual = listed((f"{one:+,}" for one in changes), "no change then")
+            # By a time of day, or within a limit, it is what they come to that counts.
+            is_in_all = delta and ("time_side" in how or delta.allows(0))
+            changes = [sum(changes)] if is_in_all else [sum(changes), *changes]
+        sizes = [{"up": one, "down": -one}.get(trend or "up", abs(one)) for one in changes]
         wanted = f"{what} {({'up': 'to rise', 'down': 'to fall'}).get(trend or 'up', 'to change')}"
-        expect(
-            delta.allows(change) if delta else change > 0,
-            f"{wanted}{f' by {delta}' if delta else ''}",
-            actual,
-        )
+        holds = any(map(delta.allows, sizes)) if delta else max(sizes) > 0
+        expect(holds, f"{wanted}{f' by {delta}' if delta else ''}", actual)
     elif not bound:
         expect(now == before, f"{what} as it was", actual)
-
-
-def _check_a_change_in_view(changes: list[int], what: str, trend: str, delta: Bound | None) -> None:
-    """At that time there was such a change, whatever came of it later. It may have taken several."""
-    sizes = [{"up": one, "down": -one}.get(trend, abs(one)) for one in (*changes, *accumulate(changes))]
-    holds = any(delta.allows(size) if delta else size > 0 for size in sizes)
-    wanted = {"up": "rise", "down": "fall"}.get(trend, "change") + (f" by {delta}" if delta else "")
-    expect(holds, f"{what} to {wanted}", listed((f"{one:+,}" for one in changes), "no change then"))
 
 
 def _check_its_manner(what: str, values: list[int], how: dict[str, Any], top: float) -> None:
@@ -200,10 +194,7 @@ def _earn(context: ScenarioContext, people: list[str], how: dict[str, Any]) -> N
 def tipped(
     context: ScenarioContext, bound: Bound | None = None, money: Bound | None = None, daily: bool = False
 ) -> None:
-    lc, today = context.world.tipped_lc, day_number(context.house.house_ms)
-    if daily:
-        entries = context.house.store.ledger()
-        lc = sum(one.lc for one in entries if one.kind == "tip" and day_number(one.house_ms) == today)
+    lc = sum(one.lc for one in todays_tips(context)) if daily else context.world.tipped_lc
     measure(context, "today's tips" if daily else "tips in all", lambda _: lc, {"bound": bound or money}, inf)
 
 

@@ -7,7 +7,7 @@ from livehouse.core.errors import BadInput
 from livehouse.core.inputs import Comment
 from livehouse.core.records import Memory
 from livehouse.rules.memory import CAPACITY, terms
-from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, mentions, written_in
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.lexicon import stem
@@ -22,7 +22,7 @@ _MOST_FORCED = 2000
 
 def _words_of(context: ScenarioContext, topic: Topic) -> list[str]:
     """Those that a viewer has used, and any that the grammar does not know."""
-    written = " ".join(getattr(one, "text", "") or getattr(one, "message", "") for one in context.sent)
+    written = " ".join(written_in(one) for one in context.sent)
     words = [*map(stem, map(str.lower, topic.strange)), *sorted(terms(topic.text) & terms(written))]
     if not words:
         raise BadInput(f"no viewer has written of {topic}. Give the words in quotation marks.")
@@ -49,11 +49,7 @@ def remembers(
     if what.keys() & {"comment", "words", "say"} and not (text or topic or "promise" in what):
         viewer = viewer or SAME_VIEWER
         sender = context.latest_from(viewer).viewer_key
-        said = (
-            getattr(one, "text", "") or getattr(one, "message", "")
-            for one in context.sent
-            if one.viewer_key == sender
-        )
+        said = (written_in(one) for one in context.sent if one.viewer_key == sender)
         text = next(filter(None, said), "")
     viewer = viewer or SAME_VIEWER * ("it" in what)
     key = viewer and context.latest_from(viewer).viewer_key

@@ -8,7 +8,7 @@ from livehouse.core.errors import BadInput
 from livehouse.core.events import BannerShown, Blocked, CommentBlocked, Heard, Line
 from livehouse.core.inputs import Comment, Tip
 from livehouse.engine.verdicts import REASON
-from pytest_livehouse.context import ScenarioContext, expect, listed, mentions
+from pytest_livehouse.context import ScenarioContext, expect, listed, mentions, written_in
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.meanings.directing import line_airs
@@ -111,7 +111,7 @@ def _is_left(context: ScenarioContext, words: str) -> bool:
 def _words_from(context: ScenarioContext, viewer: str) -> str:
     sender = context.latest_from(SAME_VIEWER if viewer in ("", STRANGER) else viewer)
     for message in reversed(context.sent):
-        words: str = getattr(message, "text", "") or getattr(message, "message", "")
+        words = written_in(message)
         if words and message.viewer_key == sender.viewer_key:
             return words
     raise BadInput(f"{sender.username} has written nothing")

@@ -14,6 +14,7 @@ from pytest_livehouse.grammar.meaning import checks
 from pytest_livehouse.grammar.moments import SOON_MS
 from pytest_livehouse.grammar.quantities import Senses
 from pytest_livehouse.grammar.rewording import Rival
+from pytest_livehouse.meanings.history import wakings
 
 Moment = tuple[float, int]  # an event's number, and a place in its words
 
@@ -78,18 +79,10 @@ def comes_first(context: ScenarioContext, than: Rival | None = None, **one: Any)
 @checks("who action|wake first|last", "Sara is the first to fall asleep", "ジョンが最後に起きる")
 def acts_first(context: ScenarioContext, who: str, action: str = "", last: bool = False) -> None:
     """Whoever was at it as the latest When began was earlier. To be last, all the others must have been."""
-    show, lately = context.factory.show, set(context.events(Acted))
-    began: dict[str, int] = {}
-    was: dict[str, str] = {}
-    for deed in context.events(Acted, ever=True):
-        is_it = (
-            deed.action == action and deed.started
-            if action
-            else was.get(deed.character) == "sleep" != deed.action
-        )
-        if is_it and deed in lately:
-            began.setdefault(deed.character, deed.house_ms)
-        was[deed.character] = deed.action
+    show, began = context.factory.show, dict[str, int]()
+    starts = [deed for deed in context.events(Acted) if deed.action == action and deed.started]
+    for deed in starts if action else [deed for one in show.characters for deed in wakings(context, one)]:
+        began.setdefault(deed.character, deed.house_ms)
     actual = listed((f"{context.name_of(one)} at {clock_time(ms)}" for one, ms in began.items()), "nobody")
 
     already = [

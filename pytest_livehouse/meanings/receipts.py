@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from livehouse.core.clock import day_number
 from livehouse.core.errors import BadInput
 from livehouse.core.events import Banner, Credited
 from livehouse.core.inputs import Tip
@@ -11,6 +10,7 @@ from livehouse.engine.streaks import whole_tip
 from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
 from pytest_livehouse.gherkin.values import Bound
 from pytest_livehouse.grammar.meaning import checks
+from pytest_livehouse.meanings.history import todays_tips
 
 
 def receipt_of(context: ScenarioContext, viewer: str) -> Receipt:
@@ -60,8 +60,7 @@ def is_worth(context: ScenarioContext, money: Bound, viewer: str = "", gift: str
         whose = context.latest_from(viewer).viewer_key if viewer else ""
         keys = {one.key for one in context.sent if isinstance(one, Tip) and whose in ("", one.viewer_key)}
         if "today" in how:
-            today, rows = day_number(context.house.house_ms), context.house.store.ledger()
-            keys &= {one.tip_key for one in rows if one.kind == "tip" and day_number(one.house_ms) == today}
+            keys &= {one.tip_key for one in todays_tips(context)}
         lc = sum(receipt.lc for key in keys if (receipt := whole_tip(context.house.store, key)))
     expect_within(money, lc)
 

@@ -7,7 +7,7 @@ from livehouse.core.errors import BadInput
 from livehouse.core.events import Flourish, Heard, Line
 from livehouse.core.inputs import Comment, Gesture, Tip
 from livehouse.household.standings import Standing, Standings
-from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed
+from pytest_livehouse.context import ScenarioContext, expect, expect_within, listed, written_in
 from pytest_livehouse.gherkin.slots import SAME_VIEWER, STRANGER
 from pytest_livehouse.gherkin.values import Bound, Span
 from pytest_livehouse.grammar.lexicon import Several
@@ -56,7 +56,7 @@ def introduced(context: ScenarioContext, senses: Senses, meaning: Meaning) -> Se
 
 def _abuser(context: ScenarioContext, senses: Senses) -> Senses:
     """`the threat` need not be the latest thing written."""
-    said = ((one.username, getattr(one, "text", "") or getattr(one, "message", "")) for one in context.sent)
+    said = ((one.username, written_in(one)) for one in context.sent)
     written = {name: words for name, words in said if words}
     if len(written) < 2 or senses.keys() & {"text", "name", "block"}:
         return {}
